@@ -57,19 +57,23 @@ class Basic(Setting[Game, Feedback, Result[Game]]):
 
 class BasicRules(Rules[Game, Feedback, Result[Game]]):
     def __init__(self, learner: BasicLearner, setting: Basic, plan: Plan) -> None:
-        source, self.schedule = setting.source, setting.schedule
-        game = Game(
-            source.rounds,
-            source.n_actions,
+        self.schedule = setting.schedule
+        game = self.game_in(setting, plan)
+        super().__init__(learner, game, plan)
+        self.source = setting.source.begin(replace(game, rng=plan.generator("adversary")))
+
+    def game_in(self, setting: Basic, plan: Plan) -> Game:
+        """What the learner is told."""
+        return Game(
+            setting.rounds,
+            setting.n_actions,
             plan.runs,
             plan.generator("learner"),
             self.schedule.kind,
-            source.adaptive,
+            setting.source.adaptive,
             self.schedule.fixed_graph,
             self.schedule.missing_loop,
         )
-        super().__init__(learner, game, plan)
-        self.source = source.begin(replace(game, rng=plan.generator("adversary")))
 
     def losses(self, t: int, p: Floats) -> Floats:
         return self.source.losses(t, p)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields
 from math import sqrt
 from typing import Any, Self
 
@@ -16,14 +15,12 @@ from ..core import (
     Floats,
     Game,
     Instance,
-    Ints,
     Plan,
-    Record,
     Result,
-    Rules,
     Setting,
     Stochastic,
 )
+from ..core.basic import BasicRules
 from ..vanilla import Exp3, Hedge, TsallisINF
 from .adversaries import rotating, rotating_means
 from .bounds import switch_count
@@ -101,43 +98,25 @@ class Switching(Setting[Game, Feedback, Result[Game]]):
             yield Instance(words, self.on(Stochastic(table) if flipped else table))
 
 
-class SwitchingRules(Rules[Game, Feedback, Result[Game]]):
+class SwitchingRules(BasicRules):
     def __init__(self, learner: BasicLearner, setting: Switching, plan: Plan) -> None:
-        source, self.schedule = setting.basic.source, setting.basic.schedule
-        game = SwitchingGame(
-            source.rounds,
-            source.n_actions,
-            plan.runs,
-            plan.generator("learner"),
-            self.schedule.kind,
-            source.adaptive,
-            self.schedule.fixed_graph,
-            self.schedule.missing_loop,
-            comparator="sequence" if setting.switches else "action",
-            switches=setting.switches,
-        )
-        super().__init__(learner, game, plan)
-        self.source = source.begin(replace(game, rng=plan.generator("adversary")))
         self.switches = setting.switches
         self.unscored: list[Floats] = []
         self.hindsight: Hindsight | None = None
+        super().__init__(learner, setting.basic, plan)
+
+    def game_in(self, setting: Basic, plan: Plan) -> SwitchingGame:
+        game = super().game_in(setting, plan)
+        told = {one.name: getattr(game, one.name) for one in fields(game)}
+        told["comparator"] = "sequence" if self.switches else "action"
+        return SwitchingGame(**told, switches=self.switches)
 
     def losses(self, t: int, p: Floats) -> Floats:
         self.unscored.append(self.source.losses(t, p))
         return self.unscored[-1]
-
-    def feedback(self, t: int, p: Floats, action: Ints, paid: Floats, losses: Floats) -> Feedback:
-        return self.schedule.feedback(t, action, *self.source.happened(action, paid, losses))
 
     def best(self, start: int, stop: int) -> Floats:
         block, self.unscored = np.array(self.unscored), []
         if self.hindsight is None:  # only now is it known whether the runs share their losses
             self.hindsight = Hindsight(self.switches, block.shape[1:])
         return np.minimum(self.source.best(start, stop), self.hindsight.advance(block))
-
-    @cached_property
-    def bound(self) -> float | None:
-        return self.player.bound(replace(self.game, hindsight=self.schedule.graphs))
-
-    def result(self, record: Record) -> Result[Game]:
-        return Result(**self.scored(record))
