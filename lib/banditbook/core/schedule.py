@@ -11,7 +11,7 @@ from .adjacency import adjacency, has_nodes
 from .arrays import Bools, Floats, Ints
 from .feedback import NAMED, Feedback, GraphFeedback
 from .game import SHOWN, FeedbackKind, Shown, named_graph
-from .validate import fits
+from .validate import fits, one_of
 
 
 def _is_several(graph: Any) -> bool:
@@ -24,9 +24,7 @@ def _is_several(graph: Any) -> bool:
 
 def shown(name: object) -> Shown:
     """`name`, if it is one of the kinds of feedback that have one."""
-    if not isinstance(name, str) or name not in SHOWN:
-        raise ValueError(f"feedback must be one of {SHOWN}; got {name!r:.60}")
-    return name
+    return one_of("feedback", name, SHOWN)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,8 @@ LARGEST_RATE = 1e100
 #: A number this far outside its range got there by rounding, and is moved back.
 ROUNDING = 1e-12
 
+Word = TypeVar("Word", bound=str)
+
 _sharers = ContextVar("sharers", default=1)
 
 
@@ -29,6 +31,13 @@ def whole(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, at least {least}; got {value!r}")
     return int(value)
+
+
+def one_of(name: str, value: object, words: tuple[Word, ...]) -> Word:
+    """`value`, if it is among these words."""
+    if not isinstance(value, str) or value not in words:
+        raise ValueError(f"{name} must be one of {words}; got {value!r:.60}")
+    return cast(Word, value)
 
 
 def seed_of(seed: object) -> int:

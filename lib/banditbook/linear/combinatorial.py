@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core import Instance, Plan, Result, Setting, Stochastic
 from ..core.sources import Fixed
-from ..core.validate import loss_table, numeric
+from ..core.validate import loss_table, numeric, one_of
 from ..vanilla import Exp3
 from .dag import Dag
 from .exp2 import Exp2
@@ -18,7 +18,7 @@ from .features import fixed_in_advance
 from .learners import CappedMirrorDescent, UniformSet, WeightPushing
 from .listed import Listed
 from .ordering import edges_of
-from .set_game import SET_SHOWN, SetFeedback, SetGame, SetLearner, SetRules, SetShown, set_shown
+from .set_game import SET_SHOWN, SetFeedback, SetGame, SetLearner, SetRules, SetShown
 from .subsets import Subsets
 
 
@@ -28,7 +28,8 @@ class Combinatorial(Setting[SetGame, SetFeedback, Result[SetGame]]):
     feedbacks = SET_SHOWN
 
     def __init__(self, family: Family, source: Fixed, feedback: SetShown) -> None:
-        self.family, self.source, self.feedback = family, source, set_shown(feedback)
+        self.family, self.source = family, source
+        self.feedback = one_of("feedback", feedback, SET_SHOWN)
         self.rounds = source.rounds
 
     def rules(self, learner: SetLearner, plan: Plan) -> SetRules:
@@ -38,7 +39,7 @@ class Combinatorial(Setting[SetGame, SetFeedback, Result[SetGame]]):
 
     def showing(self, feedback: Any) -> Self:
         other = copy(self)
-        other.feedback = set_shown(feedback)
+        other.feedback = one_of("feedback", feedback, SET_SHOWN)
         return other
 
     def rivals(self) -> Mapping[str, SetLearner]:

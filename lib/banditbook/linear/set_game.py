@@ -18,13 +18,6 @@ SetShown = Literal["bandit", "semi-bandit", "full"]
 SET_SHOWN: tuple[SetShown, ...] = get_args(SetShown)
 
 
-def set_shown(name: object) -> SetShown:
-    """`name`, if it is a kind of feedback that sets have."""
-    if not isinstance(name, str) or name not in SET_SHOWN:
-        raise ValueError(f"feedback must be one of {SET_SHOWN}; got {name!r:.60}")
-    return name
-
-
 @dataclass(frozen=True)
 class SetGame:
     """What a learner of sets is told. Its `act` returns each item's chance of being played."""
