@@ -16,7 +16,7 @@ from .needs import PREFERENCES, Given, Needs
 from .patches import undoing_patches
 from .running import BUILT_IN, namespace, repeatable, run
 from .statements import Cell, Statement, read_by
-from .syntax import ONE_AT_A_TIME
+from .syntax import parse_expression
 from .verdict import Verdict, students_traceback
 
 
@@ -101,8 +101,7 @@ class File:
     def attempts(self, label: str, name: str) -> list[Attempt]:
         """Whatever a check line names, or a cell calls `name`: the former first, latest first."""
         found = []
-        with ONE_AT_A_TIME:
-            by_name = ast.parse(name, mode="eval").body
+        by_name = parse_expression(name)
         mention = rf"""["']{re.escape(label)}["']|^\s*(def|class)\s+{re.escape(name)}\b"""
         for cell in self.cells:
             if cell.error and re.search(mention, cell.source, re.M):

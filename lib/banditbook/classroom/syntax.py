@@ -10,7 +10,7 @@ from threading import Lock
 #: The oldest Python that may grade. The page's is newer, and must accept no more than it does.
 OLDEST = (3, 11)
 #: The grader has threads, and neither Python 3.11's `ast` nor the warnings' filters can be shared.
-ONE_AT_A_TIME = Lock()
+_ONE_AT_A_TIME = Lock()
 MARGIN = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]+)[^\s#]")
 TIMED = re.compile(r"^(\s*)%time\s+")
 JUPYTER_ONLY = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!].*|\??\??[\w.]+\?\??|\?\??[\w.]+)\s*$")
@@ -26,7 +26,7 @@ def parse(source: str, file: str) -> ast.Module:
         lines = [line.removeprefix(margin[1]) for line in lines]
     while True:
         try:
-            with ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
+            with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
                 tree = ast.parse("\n".join(lines), file, feature_version=OLDEST)
                 compile(tree, file, "exec")  # some errors, such as a stray `return`, come only now
             break
@@ -38,6 +38,12 @@ def parse(source: str, file: str) -> ast.Module:
             lines[at] = plain
     _refuse_new_f_strings("\n".join(lines), file)
     return tree
+
+
+def parse_expression(source: str) -> ast.expr:
+    """One expression of the book's own, such as the name of an answer."""
+    with _ONE_AT_A_TIME:
+        return ast.parse(source, mode="eval").body
 
 
 def _refuse_new_f_strings(source: str, file: str) -> None:
