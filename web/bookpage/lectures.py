@@ -25,7 +25,7 @@ START = re.compile(r"##(?!#)|@")
 NOTES = re.compile(r"\ANotes:")
 COMMENT = re.compile(r"<!--.*?-->", re.S)
 TAKEN = re.compile(r"@ *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*\})?\s*")
-PROVED = "Theorem", "Lemma", "Proposition", "Corollary"
+PROVED = {"theorem", "lemma", "proposition", "corollary"}
 LOG = getLogger(__name__)
 
 
@@ -81,7 +81,7 @@ def _home(kind: str, label: str, book: Contents) -> Page:
     numbered = homes[0].numbered.get(label)
     if kind != "lab" and not numbered:
         raise ValueError(f"{label} cannot go on a slide: it labels a whole section")
-    if kind == "proof" and numbered and numbered.kind not in PROVED:
+    if kind == "proof" and numbered and numbered.kind.lower() not in PROVED:
         raise ValueError(f"{label} has no proof: it is {numbered.kind.lower()} {numbered.number}")
     return homes[0]
 

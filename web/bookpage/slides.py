@@ -18,7 +18,7 @@ from banditbook.labs.notebook import live_sources
 from banditbook.labs.page import json_script
 
 from .contents import Page
-from .lectures import Lecture, Slide, lectures
+from .lectures import PROVED, Lecture, Slide, lectures
 from .mathematics import typeset
 from .tools import WEB, digest
 from .words import PARSER
@@ -64,7 +64,7 @@ class Cutter:
         for later in self.part(slide).find_all_next("div", class_="proof"):
             if later.get("id") == "proof":
                 return later
-            if {"theorem", "lemma", "proposition", "corollary"} & set(later["class"]):
+            if PROVED & set(later["class"]):
                 break
         raise ExtensionError(f"a lecture asks for the proof of {slide.label}, and none follows it")
 
