@@ -37,7 +37,7 @@ def one_of(name: str, value: object, words: tuple[Word, ...]) -> Word:
     """`value`, if it is among these words."""
     if not isinstance(value, str) or value not in words:
         raise ValueError(f"{name} must be one of {words}; got {value!r:.60}")
-    return cast(Word, value)
+    return value
 
 
 def seed_of(seed: object) -> int:
