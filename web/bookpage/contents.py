@@ -18,6 +18,8 @@ from banditbook.labs.notebook import defined_lab, run_live_cells
 #: The line of a page at which a shorter edition lists the chapters that it lacks.
 LEFT_OUT = "% the chapters left out"
 SECTION = re.compile(r"^\((?P<label>[\w-]+)\)=\s*#+ +(?P<heading>.*)", re.M)
+#: Looser than `LAB_LINK`, so as to find the misspelt ones too.
+LAB_ADDRESS = re.compile(r"\]\(lab:([^#)]*)#?([^)]*)\)")
 
 
 class Page:
@@ -67,7 +69,7 @@ class Contents:
         self.homes = {(page.name, lab): page for page in self.pages for lab in page.labs}
 
     def check_links(self, text: str, where: Path) -> None:
-        for link in re.finditer(r"\]\(lab:([^#)]*)#?([^)]*)\)", text):
+        for link in LAB_ADDRESS.finditer(text):
             if link.groups() not in self.homes:
                 raise ExtensionError(f"{where} links to {link[0][2:-1]}, and there is no such lab")
 

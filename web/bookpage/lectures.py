@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from markdown_it import MarkdownIt
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.logging import getLogger
 
-from .contents import Contents, Page, contents
-from .words import as_html
+from .contents import LAB_ADDRESS, Contents, Page, contents
+from .words import as_html, in_prose, lines_of_code, rewritten
 
 #: The line of a page that the plan takes the place of.
 PLAN = "% the plan of lectures"
@@ -64,9 +63,7 @@ class Lecture:
 
 def _split(text: str, start: re.Pattern[str]) -> list[str]:
     """The text, cut before each line that starts so, unless that line is in a block of code."""
-    fences = (token.map for token in MarkdownIt().parse(text) if token.type == "fence")
-    code = {line for lines in fences if lines for line in range(*lines)}
-    parts = [""]
+    code, parts = lines_of_code(text), [""]
     for k, line in enumerate(text.split("\n")):
         if start.match(line) and k not in code:
             parts.append("")
@@ -109,8 +106,9 @@ def _slide(source: str, book: Contents, folder: Path) -> Slide:
 
 def read_lecture(path: Path, book: Contents) -> Lecture:
     try:
-        source = COMMENT.sub("", path.read_text(encoding="utf-8-sig"))
-        book.check_links(source, path)
+        source = rewritten(path.read_text(encoding="utf-8-sig"), COMMENT, lambda _: "")
+        for link in in_prose(source, LAB_ADDRESS):
+            book.check_links(link[0], path)
         opening, *parts = _split(source, START)
         if not (head := re.fullmatch(r"\s*# +([^\n]+)(.*)", opening, re.S)):
             raise ValueError("the first line should be the lecture's title, after a #")
