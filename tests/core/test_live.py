@@ -54,7 +54,7 @@ def test_refusals():
     for learner in bb.Exp3(), Sound():
         with pytest.raises(ValueError, match=r"uses game.rounds.*Pass rounds="):
             bb.Live(learner, 3)
-    with pytest.raises(ValueError, match="full information"):
+    with pytest.raises(ValueError, match=r"Hedge needs full information.*Use a bandit learner"):
         bb.Live(bb.Hedge(0.1), 3)
     live = bb.Live(bb.Exp3(), 3, rounds=1)
     with pytest.raises(ValueError, match=r"choose\(\) first"):

@@ -21,6 +21,10 @@ class Unplayable(ValueError):
     """A learner's refusal of a game. The referee adds the learner's name."""
 
 
+class TooLittleFeedback(Unplayable):
+    """The learner needs the losses of actions that it did not play."""
+
+
 class WrongSetting(Unplayable, TypeError):
     """The learner was written for another setting, so more feedback would not help."""
 
@@ -109,7 +113,7 @@ class Game:
             )
         if feedback != "bandit" and not self._shows(feedback):
             wanted = "full information" if feedback == "full" else "one-sided feedback"
-            raise Unplayable(
+            raise TooLittleFeedback(
                 f"it needs {wanted}, and this game gives {self.feedback} feedback "
                 f'(pass graph="{feedback}" to bb.play)'
             )

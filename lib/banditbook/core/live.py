@@ -11,7 +11,7 @@ from .arrays import Floats
 from .basic import BasicLearner
 from .dealer import Drawing
 from .feedback import BanditFeedback
-from .game import Game, Unplayable
+from .game import Game, TooLittleFeedback, Unplayable
 from .plan import Plan, Seed
 from .player import Player, batched, started
 from .validate import ROUNDING, fits, whole
@@ -65,6 +65,11 @@ class Live:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
+        except TooLittleFeedback:
+            raise Unplayable(
+                f"{self._name} needs full information or side observations, and a Live is told "
+                "only the loss of the action that it chose. Use a bandit learner, such as Exp3"
+            ) from None
         except TypeError as error:
             if NoHorizon.__name__ not in str(error):
                 raise
