@@ -50,6 +50,13 @@ function staggered(axis, pixels) {
   return { ...axis, ticks: axis.ticks.map(([place, text], k) => [place, k % 2 ? `\u00a0\n${text}` : text]) };
 }
 
+/** An axis whose label takes two lines, if one would not fit in so many pixels. */
+function wrapped(axis, pixels) {
+  if (!axis.label || axis.label.length * LETTER_WIDTH <= pixels) return axis;
+  const at = axis.label.lastIndexOf(" ", axis.label.length / 2 + 3);
+  return at < 0 ? axis : { ...axis, label: `${axis.label.slice(0, at)}\n${axis.label.slice(at + 1)}` };
+}
+
 function plot(panel, width, height, pick) {
   const options = { width, height, style: FONT, marks: panel.marks.map((mark) => plotMark(mark, pick)) };
   options.marks.push(hoverMark(panel));
@@ -65,9 +72,10 @@ function plot(panel, width, height, pick) {
       y: { domain: panel.y.domain, axis: null },
     });
   }
-  const margins = { marginLeft: 56, marginRight: 18, marginTop: 8, marginBottom: 38 };
-  const across = staggered(panel.x, width - margins.marginLeft - margins.marginRight);
-  if (across !== panel.x) margins.marginBottom += 12;
+  const margins = { marginLeft: 60, marginRight: 18, marginTop: 8, marginBottom: 38 };
+  const ticked = staggered(panel.x, width - margins.marginLeft - margins.marginRight);
+  const across = wrapped(ticked, width);
+  margins.marginBottom += 12 * ((ticked !== panel.x) + (across !== ticked));
   options.marks.unshift(
     Plot.gridY({ ticks: panel.y.ticks ? [] : (powersOfTen(panel.y, 5)?.map(([place]) => place) ?? 5) }),
     axisMark(Plot.axisX, across, Math.max(2, Math.floor(width / 90))),
