@@ -12,13 +12,14 @@ ROOM = {"width": 1280, "height": 720}
 #: What reaches past the edge of the slide that is showing, or is too small to read from afar.
 FAULTS = """() => {
   const parts = ".bb-body > *, mjx-math, h1, h2, .bb-ask, .bb-panel > svg, .bb-field, figcaption";
+  const sliders = "[type=range]";
   const slide = document.querySelector(".slides > .present");
-  return [...slide.querySelectorAll(parts)].flatMap((part) => {
-    const { left, right, bottom, height } = part.getBoundingClientRect();
+  return [...slide.querySelectorAll(`${parts}, ${sliders}`)].flatMap((part) => {
+    const { left, right, bottom, width, height } = part.getBoundingClientRect();
     const outside = left < 0 || right > 1280 || bottom > 720;
     const size = parseFloat(getComputedStyle(part).fontSize);
-    const small = !part.matches("svg, mjx-math") && size < 16;
-    const flat = part.matches("svg") && height < 150;
+    const small = !part.matches("svg, mjx-math, input") && size < 16;
+    const flat = part.matches("svg") ? height < 150 : part.matches(sliders) && width < 120;
     const name = `${location.hash} ${part.localName}: ${part.textContent.slice(0, 50)}`;
     return outside || small || flat ? name : [];
   });
