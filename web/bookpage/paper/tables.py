@@ -9,6 +9,8 @@ from .latex import tex
 
 #: The page's width, and the space between two columns, in letters of a table's type.
 WIDTH, GAP = 88, 3
+#: The two pieces of a reference, such as "(Theorem 4a.1, p. 100)", which is LaTeX by now.
+REFERENCE = [15, 7]
 
 
 def _pieces(cell: nodes.entry) -> list[int]:
@@ -17,6 +19,8 @@ def _pieces(cell: nodes.entry) -> list[int]:
     for text in cell.findall(nodes.Text):
         if isinstance(text.parent, nodes.math):
             lengths.append(len(re.sub(r"\\[a-zA-Z]+", "..", re.sub(r"[{}_^ ]", "", text))) + 2)
+        elif isinstance(text.parent, nodes.raw):
+            lengths += REFERENCE
         else:
             lengths += [round(1.15 * len(word)) for word in text.split()]
     return lengths or [0]
