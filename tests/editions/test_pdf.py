@@ -41,6 +41,11 @@ def test_it_has_every_statement_under_the_sites_number_and_every_figure(text):
 
 
 @pytest.mark.slow
+def test_the_words_that_lead_up_to_a_figure_give_its_number(text):
+    assert "The next lab continues that game. (Figure 1.4)" in text
+
+
+@pytest.mark.slow
 def test_it_asks_nobody_to_press_or_drag(text):
     verbs = r"\b(?:[Pp]ress(?!, \d{4})|[Dd]rag|[Cc]lick|[Hh]over|[Uu]ntick)\b"  # not a publisher
     assert not re.findall(f".{{30}}{verbs}.{{30}}", text)

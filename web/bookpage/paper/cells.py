@@ -44,12 +44,14 @@ class Cells(ForPaper):
                 child.parent = page  # Sphinx leaves them pointing at the trees that they came from
             if not self.is_printed(page["docname"]):
                 page.parent.remove(page)
+        figures = []
         for raw in list(self.document.findall(nodes.raw)):
             html = raw.astext()
             if html == SCREEN_ONLY:
                 self._cut(raw)
             elif 'class="bb-lab"' in html:
-                _cell_of(raw).replace_self(self._figure(raw))
+                figures.append(self._figure(raw))
+                _cell_of(raw).replace_self(figures[-1])
             elif 'class="bb-exercise"' in html:
                 code = BeautifulSoup(html, "html.parser").get_text()
                 raw.replace_self(nodes.literal_block(code, code, language="python"))
@@ -59,6 +61,16 @@ class Cells(ForPaper):
             elif "cell" in cell["classes"]:
                 for part in cell.findall(nodes.container):
                     part["classes"] = []  # or myst-nb frames each listing a second time
+        for one in figures:
+            self._announce(one)
+
+    @staticmethod
+    def _announce(placed: nodes.paragraph) -> None:
+        """A figure may float away, so the paragraph that leads up to it gives its number."""
+        earlier = placed.parent[: placed.parent.index(placed)]
+        lead = next((node for node in reversed(earlier) if node.astext().strip()), None)
+        if isinstance(lead, nodes.paragraph) and "lab" not in lead:
+            lead += tex(rf" \bbseefigure{{{placed['lab']}}}")
 
     @staticmethod
     def _cut(opening: nodes.raw) -> None:
@@ -90,4 +102,4 @@ class Cells(ForPaper):
             _words(f"{chart.note} {settings}".lstrip()),
             live,
         )
-        return nodes.paragraph("", "", tex(rf"\bbfigure{{{name}}}{{"), *parts, tex("}"))
+        return nodes.paragraph("", "", tex(rf"\bbfigure{{{name}}}{{"), *parts, tex("}"), lab=name)
