@@ -2,10 +2,12 @@
 import { h } from "../src/dom.js";
 
 const overflows = (box) => box.scrollHeight > box.clientHeight + 1;
+const isWiderThan = (box, block) =>
+  [block, ...block.querySelectorAll("mjx-container")].some((part) => part.scrollWidth > box.clientWidth + 1);
 
 /** Shrink the element's type, a little at a time, while the test holds. */
-function shrinkWhile(element, test) {
-  for (let size = 96; size >= 50 && test(); size -= 4) element.style.fontSize = `${size}%`;
+function shrinkWhile(element, test, from = 96) {
+  for (let size = from; size >= 50 && test(); size -= 4) element.style.fontSize = `${size}%`;
 }
 
 const inGroups = (items, size) =>
@@ -49,11 +51,7 @@ export function paginate(first) {
   let [slide, box] = [first, body];
   for (const block of blocks) {
     box.append(block);
-    const wide = () =>
-      [block, ...block.querySelectorAll("mjx-container")].some(
-        (part) => part.scrollWidth > box.clientWidth + 1,
-      );
-    shrinkWhile(block, wide);
+    shrinkWhile(block, () => isWiderThan(box, block));
     if (overflows(box) && box.children.length > 1) {
       // A formula keeps the words that lead up to it.
       const led =
@@ -68,6 +66,10 @@ export function paginate(first) {
     shrinkWhile(box, () => overflows(box));
   }
   const { kind } = first.dataset;
+  if (kind === "statement" && slide === first) {
+    body.style.fontSize = "124%"; // as large as a lecturer's own points, if there is room
+    shrinkWhile(body, () => overflows(body) || blocks.some((block) => isWiderThan(body, block)), 120);
+  }
   for (const block of blocks) {
     const steps = kind === "proof" && block.matches("p") ? sentencesOf(block) : [block];
     if (kind === "statement" && !block.matches(".bb-ask")) continue;
