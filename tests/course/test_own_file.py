@@ -2,8 +2,10 @@
 
 import pytest
 
+from banditbook.classroom.chapter import exercises, prose
 from banditbook.course.assignment import read_assignment
 from banditbook.course.book import Book
+from banditbook.course.own import read_own
 from support.course import documented_cells, lay_out, own_file
 
 HIDDEN = documented_cells()[-1][1]
@@ -46,3 +48,17 @@ def test_a_character_that_only_looks_right_is_shown(tmp_path):
     lay_out(tmp_path, {"hw.toml": '\ntitle =\xa0"One"\n'})
     with pytest.raises(ValueError, match=r"not valid TOML.*line 2.*title =\\xa0"):
         read_assignment(tmp_path / "hw.toml", Book({}))
+
+
+def test_comments_stay_private_and_code_keeps_its_own(tmp_path):
+    (tmp_path / "mine.md").write_text(
+        "# Mine\n<!-- secret -->\nRead this.\n% secret\n\n"
+        "```{exercise} One\n:label: one\nProve `<!-- it -->`.<!-- secret\n\nsecret -->\n```\n"
+        "    <!-- secret -->\n\n"
+        "::::{exercise} Two\n:label: two\n```\n%time 1 <!-- kept -->\n```\n::::\n"
+        "<!--\n::::{exercise} Next year's secret\n:label: three\n::::\n-->\n"
+    )
+    notebook = read_own(tmp_path / "mine.md")
+    text = prose(notebook)
+    assert "secret" not in text and list(exercises(notebook)) == ["one", "two"]
+    assert all(kept in text for kept in ("Read this.", "`<!-- it -->`", "%time 1 <!-- kept -->"))

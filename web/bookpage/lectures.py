@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,16 @@ from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.logging import getLogger
 
+from banditbook.course.markup import in_prose, without_comments
+
 from .contents import LAB_ADDRESS, Contents, Page, contents
-from .words import as_html, in_prose, lines_of_code, rewritten
+from .words import as_html
 
 #: The line of a page that the plan takes the place of.
 PLAN = "% the plan of lectures"
 #: A slide starts at a heading of its own, or at something that it takes from the book.
-START = re.compile(r"##(?!#)|@")
-NOTES = re.compile(r"\ANotes:")
-COMMENT = re.compile(r"<!--.*?-->", re.S)
+START = re.compile(r"^(?:##(?!#)|@)")
+NOTES = re.compile(r"^Notes:")
 TAKEN = re.compile(r"@ *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*\})?\s*")
 PROVED = {"theorem", "lemma", "proposition", "corollary"}
 LOG = getLogger(__name__)
@@ -63,12 +64,8 @@ class Lecture:
 
 def _split(text: str, start: re.Pattern[str]) -> list[str]:
     """The text, cut before each line that starts so, unless that line is in a block of code."""
-    code, parts = lines_of_code(text), [""]
-    for k, line in enumerate(text.split("\n")):
-        if start.match(line) and k not in code:
-            parts.append("")
-        parts[-1] += f"{line}\n"
-    return parts
+    cuts = [0, *(found.start() for found in in_prose(text, start)), len(text)]
+    return [text[a:b] for a, b in pairwise(cuts)]
 
 
 def _home(kind: str, label: str, book: Contents) -> Page:
@@ -106,7 +103,7 @@ def _slide(source: str, book: Contents, folder: Path) -> Slide:
 
 def read_lecture(path: Path, book: Contents) -> Lecture:
     try:
-        source = rewritten(path.read_text(encoding="utf-8-sig"), COMMENT, lambda _: "")
+        source = without_comments(path.read_text(encoding="utf-8-sig"))
         for link in in_prose(source, LAB_ADDRESS):
             book.check_links(link[0], path)
         opening, *parts = _split(source, START)

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator
 from html import escape
 from mimetypes import guess_type
 from pathlib import Path
@@ -12,6 +11,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from banditbook.classroom.myst import LAB_LINK, ROLE
+from banditbook.course.markup import rewritten
 
 from .contents import Contents
 
@@ -24,30 +24,6 @@ PARSER = MarkdownIt("commonmark", {"html": False, "typographer": True})
 PARSER.enable(["table", "smartquotes"]).use(
     dollarmath_plugin, renderer=_formula, allow_digits=False
 )
-
-
-def lines_of_code(text: str) -> set[int]:
-    """The lines of fenced blocks, from 0. Indenting is not enough to publish a comment."""
-    blocks = (token.map for token in PARSER.parse(text) if token.type == "fence")
-    return {line for lines in blocks if lines for line in range(*lines)}
-
-
-def in_prose(text: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-    """The matches that start outside code, whether that is a block or between backticks."""
-    either = re.compile(rf"{pattern.pattern}|(?P<ticks>`+)[^\n]+?(?P=ticks)", pattern.flags)
-    code, at = lines_of_code(text), 0
-    while found := either.search(text, at):
-        in_block = text.count("\n", 0, found.start()) in code
-        at = found.start() + 1 if in_block else found.end()
-        if not (in_block or found["ticks"]):
-            yield found
-
-
-def rewritten(text: str, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> str:
-    """As `pattern.sub`, but code stays as it was typed."""
-    for found in reversed(list(in_prose(text, pattern))):
-        text = text[: found.start()] + change(found) + text[found.end() :]
-    return text
 
 
 def _embedded(address: str, folder: Path) -> str:

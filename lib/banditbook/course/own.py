@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from ..classroom.chapter import REGISTERS, exercises, is_hidden, prose, set_up, split_check
 from ..classroom.statements import Cell
 from .files import read_text
+from .markup import without_comments
 
 PYTHON_FENCE = re.compile(r"^``` *(?:python3?|py)[ \t]*$", re.M | re.I)
 BLOCK = re.compile(
@@ -20,12 +21,12 @@ BLOCK = re.compile(
 
 
 def read_own(path: Path) -> Any:
-    """The file as a notebook. Raises ValueError, with the remedy."""
+    """The file as a notebook, less the comments in its text. Raises ValueError, with the remedy."""
     text = read_text(path)
     notebook = nbformat.reads(text, as_version=4) if path.suffix == ".ipynb" else _cells(text)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = PYTHON_FENCE.sub("```python", cell.source)
+            cell.source = PYTHON_FENCE.sub("```python", without_comments(cell.source))
     _vet(notebook)
     return notebook
 
@@ -43,7 +44,7 @@ def without_private_code(notebook: Any) -> Any:
 
 def _cells(text: str) -> Any:
     """In Markdown, each Python block that is not inside a directive is a cell."""
-    text, cells, start = PYTHON_FENCE.sub("```python", text), [], 0
+    text, cells, start = PYTHON_FENCE.sub("```python", without_comments(text)), [], 0
     for found in BLOCK.finditer(text):
         if found["code"] is not None:
             cells += [new_markdown_cell(text[start : found.start()]), new_code_cell(found["code"])]
