@@ -31,6 +31,13 @@ def test_every_chapter_has_its_lectures_and_each_has_a_lab_a_result_and_notes():
         assert any(slide.notes for slide in one.slides) and one.summary, one.path
 
 
+@pytest.mark.parametrize("typed", ["  Notes:", "notes:", "**Notes:**", "*Notes*:"])
+def test_notes_stay_off_the_slide_however_they_are_typed(tmp_path, typed):
+    (tmp_path / "mine.md").write_text(f"# T\n## S\n- a\n{typed} Slowly.\n")
+    (own,) = read_lecture(tmp_path / "mine.md", WHOLE).slides
+    assert own.notes == "<p>Slowly.</p>\n" and "Slowly" not in own.text
+
+
 def test_a_lecture_saved_on_windows_reads_the_same(tmp_path):
     text = '# Mine\nA plan.\n\n## Points\n- a $x$\nNotes: Slowly.\n@ lab tail {"seed": 2}\nWhy?\n'
     (tmp_path / "mine.md").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))

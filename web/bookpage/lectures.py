@@ -23,7 +23,7 @@ from .words import as_html
 PLAN = "% the plan of lectures"
 #: A slide starts at a heading of its own, or at something that it takes from the book.
 START = re.compile(r"^(?:##(?!#)|@)")
-NOTES = re.compile(r"^Notes:")
+NOTES = re.compile(r"^[ \t]*(?P<stress>[*_]*)[Nn]otes(?::(?P=stress)|(?P=stress):)")
 TAKEN = re.compile(r"@ *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*\})?\s*")
 PROVED = {"theorem", "lemma", "proposition", "corollary"}
 LOG = getLogger(__name__)
