@@ -4,7 +4,7 @@ import json
 import re
 from html import unescape
 
-from sphinx.util.logging import getLogger
+from sphinx.errors import ExtensionError
 
 from .tools import WEB, run
 
@@ -22,8 +22,8 @@ def typeset(body: str, fonts: str, page: str) -> str:
     formulas = [[unescape(found[3]), found[2] == "["] for found in FORMULA.finditer(body)]
     request = json.dumps({"fonts": fonts, "formulas": formulas})
     done = json.loads(run("node", WEB / "typeset.mjs", given=request))
-    for error in done["errors"]:
-        getLogger(__name__).warning("cannot typeset %s", error, location=page)
+    if done["errors"]:  # a warning would not come again in the next build
+        raise ExtensionError(f"in {page}, cannot typeset {'; '.join(done['errors'])}")
     html = iter(done["html"])
     body = PUNCTUATED.sub(r"\1\3\2", FORMULA.sub(lambda found: found[1] + next(html), body))
     return f"<style>{done['css']}</style>{body}"

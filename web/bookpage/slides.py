@@ -167,7 +167,7 @@ def publish(app: Sphinx) -> None:
         old.unlink()
     if stale:
         bodies = BETWEEN.join(_body(lecture, number, cutter) for lecture, number, *_ in stale)
-        style, _, bodies = typeset(bodies, "../_static/book/fonts", "lectures").partition(
+        style, _, bodies = typeset(bodies, "../_static/book/fonts", "lectures/").partition(
             "</style>"
         )
         for (lecture, _, file, key), body in zip(
