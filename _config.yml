@@ -50,6 +50,8 @@ sphinx:
     togglebutton_open_on_print: false
     myst_url_schemes:
       https: null
+      http: null
+      mailto: null
       lab: {url: "{{path}}.html#lab-{{fragment}}"} # [words](lab:CHAPTER#NAME) links to a lab
     templates_path: [web/templates]
     default_role: code # docstrings mark code with single backticks
