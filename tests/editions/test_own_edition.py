@@ -15,6 +15,7 @@ from support import ROOT
 pytestmark = pytest.mark.slow
 
 TITLE = "Zoë & Co: 100% Online #1"
+AUTHOR = "Department of Maths & Stats"
 PAGES = ["04a-lipschitz-balls", "02-feedback-graphs", "mine", "work", "results", "mathematics"]
 PAGES += ["lecturing", "bibliography"]
 
@@ -41,7 +42,7 @@ def own(tmp_path_factory):
     parts = (f"```python\n{text}```" if kind == "python" else text for kind, text in cells)
     (folder / "chapters" / "mine.md").write_text("\n\n".join(["# Mine", *parts]), encoding="utf-8")
     config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
-    config |= {"title": TITLE, "repository": {"url": "https://github.com/a/b"}}
+    config |= {"title": TITLE, "author": AUTHOR, "repository": {"url": "https://github.com/a/b"}}
     config["html"]["use_repository_button"] = config["sphinx"]["config"]["hide_solutions"] = True
     toc = {"format": "jb-book", "root": "chapters/index"}
     toc["chapters"] = [{"file": f"chapters/{page}"} for page in PAGES]
@@ -106,6 +107,8 @@ def test_its_pdf_has_no_solutions_and_no_undefined_reference(own):
     subprocess.run(["latexmk", "-pdf", "-Werror", "-silent", "book.tex"], cwd=latex, check=True)
     text = subprocess.check_output(["pdftotext", latex / "book.pdf", "-"], text=True)
     assert TITLE in text and "Exercise 2.1" in text and "Solution" not in text
+    about = subprocess.check_output(["pdfinfo", latex / "book.pdf"], text=True)
+    assert AUTHOR in text and AUTHOR in about and TITLE in about
 
 
 def test_the_site_follows_a_change_that_the_pdfs_build_has_read_first(own):

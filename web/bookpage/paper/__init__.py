@@ -22,7 +22,7 @@ ELEMENTS = {
     "pointsize": "11pt",
     "fncychap": "",
     "fontpkg": r"\usepackage{lmodern}",
-    "passoptionstopackages": r"\PassOptionsToPackage{bookmarksdepth=2}{hyperref}",
+    "passoptionstopackages": r"\PassOptionsToPackage{bookmarksdepth=2,pdfusetitle}{hyperref}",
     "preamble": r"\usepackage{bookprint}",
     "maketitle": r"\bbtitle",
     "tableofcontents": r"\bbcontents",
@@ -64,11 +64,11 @@ def _begin(app: Sphinx) -> None:
 
 
 def _escape_title(app: Sphinx, *_: object) -> None:
-    """Just before it builds, Jupyter Book sets the title and the author as if they were LaTeX."""
+    """Just before it builds, Jupyter Book sets the title as if it were LaTeX."""
     if app.builder.format == "latex":
         app.config.latex_documents = [
-            (root, file, escape(title), escape(author), *rest)
-            for root, file, title, author, *rest in app.config.latex_documents
+            (root, file, escape(title), *rest)
+            for root, file, title, *rest in app.config.latex_documents
         ]
 
 
