@@ -128,6 +128,21 @@ def test_a_chapter_dropped_after_a_build_leaves_no_link_behind(own):
         assert "04a-lipschitz-balls.html" not in path.read_text(encoding="utf-8"), path
 
 
+def test_two_files_of_exercises_never_share_a_number(own):
+    def listing(name):
+        text = "# More\n\n::::{exercise} A\n:label: more\nSee [it](http://localhost/).\n::::\n"
+        (own / "chapters" / f"{name}.md").write_text(text, encoding="utf-8")
+        line = "- file: chapters/mine\n"
+        (own / "_toc.yml").write_text(toc.replace(line, f"{line}- file: chapters/{name}\n"))
+        return build(own)
+
+    toc = (own / "_toc.yml").read_text(encoding="utf-8")
+    refused = listing("more")
+    assert refused.returncode and "would both have exercise M.1" in refused.stdout + refused.stderr
+    (own / "chapters" / "more.md").unlink()
+    assert listing("more2").returncode == 0 and "M2.1" in page(own, "chapters/more2")
+
+
 def test_a_dead_link_to_a_lab_fails_the_build(own):
     replace_in(own / "chapters" / "02-feedback-graphs.ipynb", "def seller(", "def vendor(")
     done = build(own)

@@ -7,6 +7,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment.collectors.toctree import TocTreeCollector
+from sphinx.errors import ExtensionError
 
 from banditbook.course.book import prefix_of
 
@@ -32,9 +33,15 @@ def _renumber(collector: TocTreeCollector, env: Any) -> list[str]:
     """Returns the pages that must be written again: those that cite a number which has moved."""
     before = _by_label(env.toc_fignumbers)
     collector.assign_figure_numbers(env)
+    owners: dict[tuple[str, str], str] = {}
     for name, page in env.toc_fignumbers.items():
         prefix = prefix_of(PurePosixPath(name).name)
         for kind, numbers in page.items():
+            if (other := owners.setdefault((kind, prefix), name)) != name:
+                raise ExtensionError(
+                    f"{other} and {name} would both have {kind} {prefix}.1. "
+                    "Give one of the files another initial, or another number in its name"
+                )
             page[kind] = {label: (prefix, k) for k, label in enumerate(numbers, 1)}
     moved = {label for label, _ in before ^ _by_label(env.toc_fignumbers)}
     citing = [name for name in env.found_docs if moved & env.bb_references.get(name, set())]

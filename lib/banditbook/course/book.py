@@ -59,13 +59,13 @@ class Numbered:
 
 
 def prefix_of(page: str) -> str:
-    """What a page's numbers start with: its chapter, or else the initial of its file's name.
+    """What a page's numbers start with: its chapter, or else its name's initial and any number.
 
-    >>> prefix_of("04a-lipschitz-balls"), prefix_of("mathematics")
-    ('4a', 'M')
+    >>> prefix_of("04a-lipschitz-balls"), prefix_of("mathematics"), prefix_of("week-03")
+    ('4a', 'M', 'W3')
     """
     found = re.match(r"0*(\d+[a-z]?)-", page)
-    return found[1] if found else page[0].upper()
+    return found[1] if found else page[0].upper() + "".join(re.findall(r"0*(\d+)", page[1:])[:1])
 
 
 def numbered_in(page: str, text: str) -> dict[str, Numbered]:
