@@ -1,5 +1,6 @@
 """A lecturer's edition: chapters dropped and moved, a new title, own exercises, no solutions."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -66,6 +67,8 @@ def test_it_has_its_own_title_contents_and_repository_and_the_books_numbers(own)
     assert ours == whole and ("Theorem 2.1 ", "") in ours
     decks = re.findall(r'href="(\d)', page(own, "slides/index"))
     assert set(decks) == {"2", "4"} and decks == sorted(decks, reverse=True)
+    catalogue = json.loads((own / "_build/html/_static/book/exercises.json").read_bytes())
+    assert [source["name"] for source in catalogue["sources"]] == [*PAGES[:2], "mine.md"]
     assert "This edition leaves out <em>1. The vanilla" in page(own, "chapters/results")
     for name in "index", *PAGES:
         assert not re.search(r'href="[^"]*0[135-8]-[a-z-]+\.html', page(own, f"chapters/{name}"))

@@ -105,3 +105,8 @@ def contents(app: Sphinx) -> Contents:
     for page in found.pages:
         found.check_links(page.text if page.kept else "", page.path)
     return found
+
+
+def reading_order(app: Sphinx) -> list[str]:
+    """The names of this edition's pages, as its contents list them."""
+    return [Path(app.env.doc2path(name)).stem for name in app.config.external_site_map]

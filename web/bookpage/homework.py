@@ -16,7 +16,7 @@ from banditbook.course.catalogue import entry
 from banditbook.course.handout import handout
 from banditbook.course.wheel import student_wheel, wheel_name
 
-from .contents import Page, contents
+from .contents import Page, contents, reading_order
 
 WORK = "chapters/work"
 
@@ -30,6 +30,7 @@ def is_own(path: Path) -> bool:
 def _book(app: Sphinx) -> Book:
     """This edition's pages that have exercises."""
     pages = [page for page in contents(app).pages if page.kept and exercises(page.notebook)]
+    pages.sort(key=lambda page: reading_order(app).index(page.name))
     book = Book({page.name: page.notebook for page in pages if not is_own(page.path)})
     for page in filter(lambda page: is_own(page.path), pages):
         book.add_own(page.path)

@@ -16,7 +16,7 @@ from sphinx.util.logging import getLogger
 
 from banditbook.course.markup import in_prose, without_comments
 
-from .contents import LAB_ADDRESS, Contents, Page, contents
+from .contents import LAB_ADDRESS, Contents, Page, contents, reading_order
 from .words import as_html
 
 #: The line of a page that the plan takes the place of.
@@ -123,8 +123,7 @@ def lectures(app: Sphinx) -> list[Lecture]:
 
     One that takes nothing from the book follows the file before it.
     """
-    order = [Path(app.env.doc2path(name)).stem for name in app.config.external_site_map]
-    place, kept = 0, []
+    order, place, kept = reading_order(app), 0, []
     for path in sorted(Path(app.srcdir).glob("lectures/*.md")):
         one = read_lecture(path, contents(app))
         lost = {slide.page.name for slide in one.slides if slide.page and not slide.page.kept}
