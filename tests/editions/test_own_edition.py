@@ -133,7 +133,7 @@ def test_a_chapter_dropped_after_a_build_leaves_no_link_behind(own):
 
 def test_two_files_of_exercises_never_share_a_number(own):
     def listing(name):
-        text = "# More\n\n::::{exercise} A\n:label: more\nSee [it](http://localhost/).\n::::\n"
+        text = "# More\n\n::::{exercise} A\n:label: other\nSee [it](http://localhost/).\n::::\n"
         (own / "chapters" / f"{name}.md").write_text(text, encoding="utf-8")
         line = "- file: chapters/mine\n"
         (own / "_toc.yml").write_text(toc.replace(line, f"{line}- file: chapters/{name}\n"))
