@@ -64,6 +64,8 @@ def test_a_lecture_saved_on_windows_reads_the_same(tmp_path):
         ("\\begin{align}x\\end{align}", r"\[\begin{align}x\end{align}\]"),
         ("| a | b |\n|-|-|\n| $|A| \\|x\\|$ | c |", r"\vert{}A\vert{} \Vert{}x\Vert{}\)"),
         ("| a | b |\n|-|-|\n|$5|$10|", "<td>$5</td>\n<td>$10</td>"),
+        ("- ```python\n  x\n  ```\n\na<!-- private -->b", "<p>ab</p>"),
+        ("1. ~~~\n   x\n   ~~~\n\na<!-- private -->b", "<p>ab</p>"),
         ("Note: it is tight.", "Note: it is tight."),
         ("$5 and then $10", "$5 and then $10"),
         ("{prf:ref}`deterministic-fails`", "Theorem 1.1"),

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-CODE = r"^[ \t]*(?P<fence>`{3,}|~{3,}) *(?P<info>[^`\n]*)$|(?P<ticks>`+)[^\n]+?(?P=ticks)"
+#: A fence, which may follow a list's marker, or a span between backticks.
+CODE = (
+    r"^[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+)*(?P<fence>`{3,}|~{3,}) *(?P<info>[^`\n]*)$"
+    r"|(?P<ticks>`+)[^\n]+?(?P=ticks)"
+)
 #: HTML's kind, and MyST's.
 COMMENT = re.compile(r"<!--(?s:.*?)-->|^%.*\n?")
 
