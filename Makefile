@@ -1,62 +1,93 @@
-# Each target sets up what it needs. Only Python 3.11+ and Node 20+ have to be there already.
+# Each target installs what it needs, at the versions in constraints.txt and package-lock.json.
+# Only Python 3.11+ and Node 20+ have to be there already.
+# uv compiles no bytecode, so Python must keep its own, or every import is compiled again.
+unexport PYTHONDONTWRITEBYTECODE
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 TEX := latexmk lmodern tex-gyre texlive-fonts-recommended texlive-latex-extra
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
+BUILD := $(BIN)/jupyter-book build --warningiserror --keep-going
+NODE_MODULES := node_modules/.package-lock.json
+# Makes the targets that follow it two at a time.
+TOGETHER := --no-print-directory --jobs 2
+LIBRARY_TESTS := $(addprefix tests/,core vanilla graphs coop lipschitz thompson leaders tracking linear)
+# The pages whose stored frames the quick browser tests look at.
+TESTED_FRAMES := index 01-vanilla-bandit
 
-.PHONY: serve book pdf lab test test-slow test-all lint bench bench-arena bench-chaining bench-grading bench-page bench-peers clean
+.PHONY: serve preview-builder book pdf lab check quick-tests test test-slow test-all lint lock clean \
+  bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
 
-serve: book
-	@echo "The book is at http://127.0.0.1:$(PORT)/"
-	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+serve:
+	@$(PYTHON) web/serve.py $(PORT) _build/preview/html make --silent preview-builder
 
-book: .venv/installed
-	$(BIN)/jupyter-book build --warningiserror --keep-going .
+preview-builder:
+	$(MAKE) $(TOGETHER) .venv/has-book $(NODE_MODULES) </dev/null
+	PYTHONPATH=web exec $(BIN)/python -m bookpage.preview _build/preview/html
+
+book:
+	@$(MAKE) $(TOGETHER) --silent .venv/has-book $(NODE_MODULES)
+	$(BUILD) .
 
 # The site is built again at the end, to offer the PDF.
-pdf: .venv/installed
+pdf: .venv/has-book
 	@command -v latexmk >/dev/null && kpsewhich adjustbox.sty lmodern.sty >/dev/null || { \
 	  echo "The PDF needs TeX. On Debian or Ubuntu: apt-get install $(TEX)"; \
 	  echo "On macOS: brew install --cask mactex-no-gui"; exit 1; }
-	$(BIN)/jupyter-book build --warningiserror --keep-going --builder latex .
+	$(BUILD) --builder latex .
 	cd _build/latex && latexmk -pdf -Werror -silent book.tex || { rm -f book.pdf; grep -A3 '^!\|undefined' book.log; exit 1; }
 	$(MAKE) book
 	@echo "The PDF is _build/html/book.pdf"
 
-lab: .venv/installed
+lab: .venv/has-lab
 	$(BIN)/jupyter lab chapters
 
-test: lint book
-	$(PYTEST) -m "not slow"
+check:
+	@$(MAKE) $(TOGETHER) lint quick-tests
 
-test-slow: pdf
-	$(PYTEST) -m slow
+quick-tests: .venv/has-test
+	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
+
+test:
+	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
+	FRAMES="$(TESTED_FRAMES)" $(MAKE) $(TOGETHER) lint book
+	$(PYTEST) --dist loadfile -m "not slow"
+
+test-slow: .venv/has-test .venv/has-lab pdf
+	$(PYTEST) --dist loadfile -m slow
 
 test-all: test test-slow
 
-lint: .venv/installed node_modules/.package-lock.json
+lint: .venv/has-test $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npm run --silent lint
 
-bench: .venv/installed
+# After a change to pyproject.toml. To move to newer versions: make lock UPGRADE=--upgrade
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras $(UPGRADE) \
+	  --no-annotate --custom-compile-command "make lock" --output-file constraints.txt pyproject.toml
+
+bench: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/tracking.py
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/leaders.py
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/linear.py
 
-bench-arena: .venv/installed
+bench-arena: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/arena.py
 
-bench-chaining: .venv/installed
+bench-build:
+	$(PYTHON) benchmarks/build.py $(BASELINE)
+
+bench-chaining: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/chaining.py
 
-bench-grading: .venv/installed
+bench-grading: .venv/has-test
 	$(BIN)/python benchmarks/grading.py
 
-bench-page: book
+bench-page: .venv/has-test book
 	PYTHONPATH=web:tests $(BIN)/python benchmarks/arrival.py $(CHAPTERS)
 	PYTHONPATH=web:tests $(BIN)/python benchmarks/page.py $(CHAPTERS)
 
@@ -66,16 +97,21 @@ bench-peers: .venv-peers/installed
 clean:
 	rm -rf _build
 
-.venv/installed: pyproject.toml
+$(BIN)/uv:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[book,lab,test]'
-	touch $@
+	$(BIN)/python -m pip install --quiet "$$(grep '^uv==' constraints.txt)"
+
+# Installs one of the extras in pyproject.toml. The extra `test` includes `book`.
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
+	  --build-constraints constraints.txt --editable '.[$*]'
+	touch $@ $(if $(filter test,$*),.venv/has-book)
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --requirement $<
 	touch $@
 
-node_modules/.package-lock.json: package.json package-lock.json
-	npm ci --no-audit --no-fund
+$(NODE_MODULES): package.json package-lock.json
+	npm ci --silent --no-audit --no-fund

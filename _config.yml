@@ -5,8 +5,8 @@ only_build_toc_files: true
 exclude_patterns: [_build, node_modules, ".*", docs, tests, benchmarks, web, lib, lectures, dist]
 
 execute:
-  execute_notebooks: inline # lets the prose quote computed numbers
-  timeout: 600
+  execute_notebooks: "off" # web/bookpage runs them, and caches their outputs and quoted numbers
+  timeout: 600 # seconds for a cell
 
 bibtex_bibfiles: [chapters/references.bib]
 
@@ -42,9 +42,6 @@ sphinx:
     screen_only_pages: [chapters/arena, chapters/work, chapters/lecturing, chapters/library, "chapters/reference/*"]
     # Nothing on the site may come from another host.
     nb_ipywidgets_js: {}
-    nb_eval_name_regex: ".*"
-    nb_execution_raise_on_error: true
-    nb_execution_show_tb: true
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     togglebutton_open_on_print: false

@@ -8,12 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
 
-import nbformat
-
-from banditbook.classroom.chapter import default_folder, read_chapters
-from banditbook.course.assignment import whole_chapters
-from banditbook.course.book import Book
-from banditbook.course.handout import handout
+from banditbook.course.book import read_book
+from banditbook.course.handouts.assignment import whole_chapters
+from banditbook.course.handouts.notebooks import handout
 
 STUDENTS, MOST_SECONDS = 80, 300
 
@@ -26,10 +23,10 @@ def seconds(commands: list[list[str]]) -> float:
 
 
 def main() -> None:
-    book = Book(read_chapters(default_folder(), 1))
-    chapter = whole_chapters(book.sources.values())
+    book = read_book()
+    chapter = whole_chapters(book.chapter(1))
     answers = [task.exercise.answer for task in chapter.tasks if task.exercise.answer]
-    solved = nbformat.writes(handout(chapter, book, solved=True))
+    solved = handout(chapter, book, solved=True)
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "class")).mkdir()
         for k in range(STUDENTS):

@@ -5,7 +5,8 @@ import sys
 import zipfile
 
 from banditbook.classroom.chapter import set_up
-from banditbook.course.wheel import student_wheel, wheel_name
+
+from banditbook.course.handouts.wheel import student_wheel, wheel_name
 from support import NOTEBOOKS, ROOT, notebook
 from support.course import ESTIMATE, cell
 

@@ -1,9 +1,10 @@
-// Usage: node bundle.mjs OUT_FOLDER RUNTIME_JSON, where the JSON names the Python runtime's files.
+// Usage: node bundle.mjs OUT_FOLDER JSON, where the JSON holds the scripts' RUNTIME and INSTALL_CELL.
 // Prints the names of the packages that went into the bundle.
 import { basename } from "node:path";
 import { build } from "esbuild";
 
-const [outdir, runtime] = process.argv.slice(2);
+const outdir = process.argv[2];
+const { RUNTIME, INSTALL_CELL } = JSON.parse(process.argv[3]);
 const shared = {
   bundle: true,
   minify: true,
@@ -17,7 +18,7 @@ const worker = await build({
   entryPoints: ["web/src/worker.js"],
   entryNames: "[name]-[hash]",
   outdir: `${outdir}/python`,
-  define: { RUNTIME: runtime },
+  define: { RUNTIME: JSON.stringify(RUNTIME) },
 });
 const { metafile } = await build({
   ...shared,
@@ -25,7 +26,10 @@ const { metafile } = await build({
   entryNames: "[name]",
   outdir,
   splitting: true,
-  define: { WORKER: JSON.stringify(basename(Object.keys(worker.metafile.outputs)[0])) },
+  define: {
+    INSTALL_CELL: JSON.stringify(INSTALL_CELL),
+    WORKER: JSON.stringify(basename(Object.keys(worker.metafile.outputs)[0])),
+  },
 });
 const packages = Object.keys(metafile.inputs).map(
   (path) => path.match(/^node_modules\/(.*node_modules\/)?(@[^/]+\/)?[^/]+/)?.[0],

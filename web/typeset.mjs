@@ -1,8 +1,7 @@
-// Reads { fonts, formulas: [[tex, displayed]] } on standard input; writes { html, css, errors }.
-import { json } from "node:stream/consumers";
+// For each line of standard input, { fonts, formulas: [[tex, displayed]] }, writes a line { html, css, errors }.
+import { createInterface } from "node:readline";
 import mathjax from "mathjax";
 
-const { fonts, formulas } = await json(process.stdin);
 const MathJax = await mathjax.init({
   loader: { load: ["input/tex", "output/chtml", "a11y/assistive-mml"] },
   tex: {
@@ -11,19 +10,29 @@ const MathJax = await mathjax.init({
       throw error;
     },
   },
-  chtml: { fontURL: fonts, scale: 1.1 },
+  chtml: { scale: 1.1 },
 });
-const { adaptor } = MathJax.startup;
-const done = new Map();
-const errors = [];
-const html = formulas.map(([tex, display]) => {
-  const key = `${display} ${tex}`;
-  try {
-    if (!done.has(key)) done.set(key, adaptor.outerHTML(MathJax.tex2chtml(tex, { display })));
-  } catch (error) {
-    errors.push(`${tex}: ${error.message}`);
-  }
-  return done.get(key) ?? "";
-});
-const css = adaptor.textContent(MathJax.chtmlStylesheet());
-process.stdout.write(JSON.stringify({ html, css, errors }));
+
+function typeset({ fonts, formulas }) {
+  // Start afresh, so that no page gets another's macros or styles.
+  const { chtml } = MathJax.config;
+  chtml.font = new chtml.font.constructor({ fontURL: fonts });
+  MathJax.startup.getComponents();
+  MathJax.startup.makeMethods();
+  const { adaptor } = MathJax.startup;
+  const done = new Map();
+  const errors = [];
+  const html = formulas.map(([tex, display]) => {
+    const key = `${display} ${tex}`;
+    try {
+      if (!done.has(key)) done.set(key, adaptor.outerHTML(MathJax.tex2chtml(tex, { display })));
+    } catch (error) {
+      errors.push(`${tex}: ${error.message}`);
+    }
+    return done.get(key) ?? "";
+  });
+  return { html, css: adaptor.textContent(MathJax.chtmlStylesheet()), errors };
+}
+
+for await (const line of createInterface({ input: process.stdin }))
+  process.stdout.write(`${JSON.stringify(typeset(JSON.parse(line)))}\n`);

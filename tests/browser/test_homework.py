@@ -7,9 +7,9 @@ import sys
 
 import nbformat
 import pytest
+from banditbook.classroom.chapter import default_folder, exercises, read_chapters
 from playwright.sync_api import expect
 
-from banditbook.classroom.chapter import default_folder, exercises, read_chapters
 from banditbook.cli import main
 from banditbook.course.book import Book
 from support import ROOT, notebook
@@ -73,10 +73,10 @@ def test_from_an_assignment_file_through_the_page_and_a_zip_to_a_gradebook(visit
     assert (row["name"], row["id"], row["late"], row["total"]) == ("Ann Lee", "101", "yes", "7")
 
     command = [sys.executable, "-m", "banditbook", "mark", tmp_path / "marks"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as desk:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             marking = page.context.browser.new_page()
-            marking.goto(desk.stdout.readline().split()[1])
+            marking.goto(server.stdout.readline().split()[1])
             answer = marking.locator(f"#{PROOF} article")
             expect(answer.locator("math")).to_be_visible()
             expect(answer.locator(".text")).to_contain_text("So a*b*c <b>holds</b>.")
@@ -85,7 +85,7 @@ def test_from_an_assignment_file_through_the_page_and_a_zip_to_a_gradebook(visit
             expect(answer.get_by_role("status")).to_contain_text("total is now 8.5")
             marking.close()
         finally:
-            desk.terminate()
+            server.terminate()
     export = 'Student,ID,Section,Homework 1 (12)\nPoints Possible,,,10\n"Lee, Ann",101,A,{}\n'
     lay_out(tmp_path, {"export.csv": export.format("")})
     graded(delivery, "--gradebook", tmp_path / "export.csv", assignment=assignment)

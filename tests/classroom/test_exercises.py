@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-
 from banditbook.classroom.chapter import SOLUTION, exercises
+
 from banditbook.classroom.checks import CHECKS, judge
 from banditbook.classroom.running import namespace, run
 from banditbook.classroom.statements import Cell

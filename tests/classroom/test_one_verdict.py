@@ -5,21 +5,21 @@ from functools import cache
 
 import nbformat
 import pytest
+from banditbook.classroom.chapter import default_folder, read_chapters
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbclient import NotebookClient
 
 import banditbook as bb
-from banditbook.classroom.answers import judge_reading
-from banditbook.classroom.chapter import default_folder, read_chapters
+from banditbook.classroom.answers import judge_slice
 from banditbook.classroom.checks import CHECKS
 from banditbook.classroom.running import set_up_names
-from banditbook.course.assignment import whole_chapters
 from banditbook.course.book import Book
-from banditbook.course.catalogue import set_up_cell
-from banditbook.course.marking import Marker
-from banditbook.course.students import Student
-from banditbook.course.uploads import Upload
+from banditbook.course.handouts.assignment import whole_chapters
+from banditbook.course.handouts.catalogue import set_up_cell
+from banditbook.course.marks.marking import Marker
+from banditbook.course.submissions.students import Student
+from banditbook.course.submissions.uploads import Upload
 from support.answers import as_on_the_page, spoiled
 from support.course import ESTIMATE, EXP3, blank, cell, exercise, graded, lay_out, notebook_of
 
@@ -48,7 +48,7 @@ class InThisProcess:
 
     def verdict(self, task, reading):
         names = set_up_names(task.source.set_up)
-        return judge_reading(reading, CHECKS[task.label], names)
+        return judge_slice(reading, CHECKS[task.label], names)
 
 
 def marked(text):

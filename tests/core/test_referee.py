@@ -15,8 +15,8 @@ import banditbook as bb
 from banditbook.charts import Chart, Panel, Rule, regret_chart
 from banditbook.charts.mpl import figure
 from banditbook.core import one_hot, progress
-from banditbook.core.dealer import Drawing
-from banditbook.thompson.cube_game import Pointing
+from banditbook.core.dealer import DiscreteDealer
+from banditbook.thompson.cube_game import CubeDealer
 from banditbook.vanilla import HitTheFavourite, bernoulli
 
 LOSSES = bernoulli(50, 4, gap=0.3)
@@ -86,7 +86,7 @@ def test_play_works_on_a_copy():
 )
 def test_the_draw_never_lands_on_probability_zero(p, u, action):
     for runs in 1, 200:
-        dealer = Drawing((runs, len(p)), "test")
+        dealer = DiscreteDealer((runs, len(p)), "test")
         dealer.accept([p] * runs, t=0)
         assert set(dealer.draw(np.full(runs, u))) == {action}
 
@@ -214,7 +214,7 @@ def test_the_limit_counts_the_whole_of_an_action():
     with pytest.raises(ValueError, match="checkpoints="):
         bb.linear.MSets(long, 2).rules(bb.linear.UniformSet(), plan)
     sets = bb.linear.MSets(LOSSES, 2).rules(bb.linear.UniformSet(), plan)
-    for dealer in Pointing((3, 50), ""), sets.dealer:
+    for dealer in CubeDealer((3, 50), ""), sets.dealer:
         assert dealer.action_bytes(dealer.shape) == dealer.blank(1)[0, 0].nbytes
 
 

@@ -7,8 +7,8 @@ import sys
 import textwrap
 
 import pytest
-
 from banditbook.classroom.chapter import default_folder
+
 from support.course import ESTIMATE, cell, exercise, feedback, graded, lay_out, notebook_of
 
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from banditbook.course.systems import students_in
-from banditbook.course.uploads import uploads
+from banditbook.course.submissions.lms import students_in
+from banditbook.course.submissions.uploads import uploads
 from support.course import ESTIMATE, ROOTS, blank, cell, graded, lay_out, notebook_of, zipped
 from support.deliveries import DELIVERIES, RIGHT
 

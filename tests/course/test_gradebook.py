@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from banditbook.course.gradebook import Gradebook, Person
+from banditbook.course.marks.gradebook import Gradebook, Person
 from support.course import graded, lay_out
 from support.deliveries import DELIVERIES
 

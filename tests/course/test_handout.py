@@ -5,9 +5,9 @@ from urllib.parse import parse_qs
 
 import nbformat
 import pytest
+from banditbook.classroom.chapter import exercises, text_without_solutions
 from nbclient import NotebookClient
 
-from banditbook.classroom.chapter import exercises, text_without_solutions
 from banditbook.cli import main
 from support import NOTEBOOKS, notebook
 from support.answers import leaks

@@ -1,11 +1,11 @@
 """A slip in a lecturer's own files neither shows students a secret nor drops a check."""
 
 import pytest
-
 from banditbook.classroom.chapter import exercises, prose
-from banditbook.course.assignment import read_assignment
-from banditbook.course.book import Book
 from banditbook.course.own import read_own
+
+from banditbook.course.book import Book
+from banditbook.course.handouts.assignment import read_assignment
 from support.course import documented_cells, lay_out, own_file
 
 HIDDEN = documented_cells()[-1][1]

@@ -13,9 +13,9 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 import pytest
 
-from banditbook.course.desk import Desk
-from banditbook.course.invigilator import Invigilator
-from banditbook.course.mathml import typeset
+from banditbook.course.marks.mathml import typeset
+from banditbook.course.marks.server import MarkingServer
+from banditbook.course.runner.check_runner import CheckRunner
 from support.course import (
     ESTIMATE,
     HOMEWORK,
@@ -81,9 +81,9 @@ def test_a_sheet_left_open_does_not_put_back_old_totals(folder):
 
 
 def test_a_late_hand_in_adds_one_row_and_only_it_is_run(folder, monkeypatch):
-    before, run, readings = sheet_in(folder.with_name("marks")), Invigilator.run, []
+    before, run, readings = sheet_in(folder.with_name("marks")), CheckRunner.run, []
     monkeypatch.setattr(
-        Invigilator, "run", lambda me, job: (readings.append(job.reading), run(me, job))[1]
+        CheckRunner, "run", lambda me, job: (readings.append(job.reading), run(me, job))[1]
     )
     late = {"bob.ipynb": notebook_of(cell(ESTIMATE, "estimate = 1"))}
     rows = graded(lay_out(folder, late))
@@ -174,25 +174,25 @@ def test_a_stopped_grader_leaves_nothing_running_and_resumes(tmp_path, how, monk
     if how == signal.SIGTERM:
         assert "1 of 2 students" in said and list(sheet_in(tmp_path / "marks")) == ["ann"]
     (folder / "zed.ipynb").unlink()
-    run = Invigilator.run
-    monkeypatch.setattr(Invigilator, "run", lambda me, job: job.reading or run(me, job))
+    run = CheckRunner.run
+    monkeypatch.setattr(CheckRunner, "run", lambda me, job: job.reading or run(me, job))
     assert graded(folder, "--time-limit", "600")["ann"]["total"] == "3"
 
 
 def test_the_desk_saves_a_mark_and_answers_only_at_its_own_address(folder):
     out, opener = folder.with_name("marks"), build_opener(ProxyHandler({}))
-    with Desk(out) as desk:
-        Thread(target=desk.serve_forever, daemon=True).start()
+    with MarkingServer(out) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
 
-        def post(value, address=desk.address):
+        def post(value, address=server.address):
             typed = {"student": "ann", "column": PROOF, "value": value}
             return opener.open(address, json.dumps(typed).encode()).read().decode()
 
         assert "total is now 5" in post("2")
-        for value, address, status in ("two", desk.address, 400), ("0", desk.address[:-1], 404):
+        for value, address, status in ("two", server.address, 400), ("0", server.address[:-1], 404):
             with pytest.raises(HTTPError, match=str(status)):
                 post(value, address)
-        desk.shutdown()
+        server.shutdown()
     assert "5 of 5" in feedback(folder, "ann") and graded(folder)["ann"][PROOF] == "2"
 
 

@@ -4,11 +4,11 @@ import codecs
 
 import pytest
 
-from banditbook.course.desk import Desk
-from banditbook.course.marking import Marked
-from banditbook.course.record import Part, Record, read_record
-from banditbook.course.results import publish
-from banditbook.course.typed import take_typed
+from banditbook.course.marks.manual_edits import merge_manual_edits
+from banditbook.course.marks.marking import Marked
+from banditbook.course.marks.record import GradingRecord, Part, read_record
+from banditbook.course.marks.results import publish
+from banditbook.course.marks.server import MarkingServer
 from support.course import sheet_in, type_into
 
 NAMES = "ann", "王 伟", "李 娜", "202712345678", "202712345679"
@@ -18,7 +18,7 @@ SECRET = "hidden check: f(η=0.123456) expected 7 got 8"
 @pytest.fixture
 def out(tmp_path):
     parts = [Part("code", "code", "", "", 3, False), Part("my-proof", "my-proof", "", "", 2, True)]
-    record = Record(1, "Homework", parts)
+    record = GradingRecord(1, "Homework", parts)
     for name in NAMES:
         record.add(name, Marked(name, name, "", "", "", {"code": (True, "")}, private=[SECRET]))
     publish(record, tmp_path)
@@ -27,14 +27,14 @@ def out(tmp_path):
 
 def regraded(out):
     record = read_record(out)
-    assert not take_typed(record, out)
+    assert not merge_manual_edits(record, out)
     publish(record, out)
     return sheet_in(out)
 
 
 def enter(out, *typed):
-    with Desk(out) as desk:
-        return desk.enter(*typed)
+    with MarkingServer(out) as server:
+        return server.enter(*typed)
 
 
 def test_a_sheet_left_open_keeps_marks_typed_at_the_desk(out):
@@ -92,7 +92,7 @@ def test_columns_may_be_respelt_moved_or_deleted(out, text):
     enter(out, "ann", "comments", "Good.")
     (out / "marks.csv").write_text(text, newline="")
     record = read_record(out)
-    take_typed(record, out)
+    merge_manual_edits(record, out)
     assert record.entries["ann"].typed == {"comments": "Good.", "my-proof": "1"}
 
 

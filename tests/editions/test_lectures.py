@@ -3,10 +3,10 @@
 from types import SimpleNamespace
 
 import pytest
-from sphinx.errors import ExtensionError
-
 from bookpage.contents import Contents
 from bookpage.lectures import read_lecture
+from sphinx.errors import ExtensionError
+
 from support import NOTEBOOKS, ROOT
 
 CHAPTERS = ROOT / "chapters"

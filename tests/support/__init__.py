@@ -6,9 +6,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from banditbook.labs.notebook import run_live_cells
 
 from banditbook.labs import Lab
-from banditbook.labs.notebook import run_live_cells
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = {path.stem: path for path in sorted((ROOT / "chapters").glob("*.ipynb"))}

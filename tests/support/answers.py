@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from banditbook.classroom.chapter import SOLUTION, exercises, text_without_solutions
+
 from banditbook.classroom.editor import submit
 
 from . import NOTEBOOKS, live_names, notebook

@@ -3,13 +3,14 @@
 import json
 import shutil
 from pathlib import Path
-from typing import Any
 
 from banditbook.charts.palette import PALETTE
+from banditbook.course.handouts.wheel import install_cell
+from banditbook.course.shared import SHARED
 
-from . import runtime
 from .notices import notices
-from .tools import CACHE, MODULES, ROOT, WEB, install_modules, run
+from .runtime import Runtime, numpy_wheel
+from .tools import MODULES, ROOT, WEB, digest, files_in, run, sync
 
 #: Plot's sources hold these, so the bundler does not list them.
 INSIDE_PLOT = ("interval-tree-1d", "binary-search-bounds")
@@ -25,16 +26,22 @@ def _stylesheet() -> str:
     return "".join([*colours, *sheets])
 
 
-def build(out: Path) -> dict[str, Any]:
-    """Write every asset into the folder `out`, replacing what was there. Returns the runtime."""
-    install_modules()
-    CACHE.mkdir(parents=True, exist_ok=True)
+def build(out: Path, runtime: Runtime) -> str:
+    """Write every asset into the folder `out`, unless it is up to date. Returns their digest."""
+    defined = {"RUNTIME": runtime.files, "INSTALL_CELL": install_cell("{site}")}
+    sources = files_in(WEB / "src", WEB / "slides", WEB / "notices", WEB / "bookpage")
+    tools = ROOT / "package-lock.json", WEB / "bundle.mjs"
+    key, stamp = digest([defined, SHARED, *tools, *sources]), out / ".digest"
+    if stamp.exists() and stamp.read_text() == key:
+        return key
+    python = runtime.wait()
     shutil.rmtree(out, ignore_errors=True)
-    python = runtime.build(out / "python")
+    sync(out / "python", python)
     shutil.copytree(MODULES / "mathjax/es5/output/chtml/fonts/woff-v2", out / "fonts")
     shutil.copy(MODULES / "mathjax/es5/tex-chtml-full.js", out / "mathjax.js")  # for readers' text
     (out / "book.css").write_text(_stylesheet(), encoding="utf-8")
-    bundled = run("node", WEB / "bundle.mjs", out, json.dumps(python)).split()
-    licences = notices(ROOT, sorted([*bundled, "mathjax", *INSIDE_PLOT]), runtime.numpy_wheel())
+    bundled = run("node", WEB / "bundle.mjs", out, json.dumps(defined)).split()
+    licences = notices(ROOT, sorted([*bundled, "mathjax", *INSIDE_PLOT]), numpy_wheel())
     (out / "NOTICES.txt").write_text(licences, encoding="utf-8-sig")  # servers name no encoding
-    return python
+    stamp.write_text(key)
+    return key

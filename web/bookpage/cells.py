@@ -1,90 +1,106 @@
-"""Rewrite a chapter's notebook for the published page."""
+"""Turn a page into the source that Sphinx reads: with outputs, editors and the script's data."""
 
-from collections.abc import Mapping
-from html import escape
+import json
+import re
 from typing import Any
 
-from nbformat.v4 import new_markdown_cell
-
-from banditbook.classroom.chapter import SOLUTION, Exercise, exercises, split_check
-from banditbook.classroom.myst import directives
+from banditbook.course.book import Code, PublicPage, Text
+from banditbook.course.book.myst import Node, rewrite
+from banditbook.course.handouts.catalogue import entry
+from banditbook.course.handouts.notebook_format import notebook, notebook_cell
 from banditbook.data.files import LARGEST_MB
-from banditbook.labs.notebook import defined_lab, live_sources, tags
 from banditbook.labs.page import json_script
 
+from .edition import Edition
+from .outputs import Outputs, is_editor
+from .tools import TEMPLATES
 
-def raw_html(html: str) -> Any:
-    """A cell that puts this HTML, all on one line, into the page as it is."""
-    return new_markdown_cell(f"```{{raw}} html\n{html}\n```")
-
-
-def _listing(source: str) -> str:
-    return f"<pre>{escape(source).replace(chr(10), '&#10;')}</pre>"
-
-
-def _lab_code(cell: Any) -> list[Any]:
-    """Below a figure, its code, folded, which the page's script makes an editor of."""
-    if not (name := defined_lab(cell)):
-        return []
-    summary = "<summary>Show this figure's code</summary>"
-    opening = f'<details class="bb-source" data-source="{name}">'
-    return [raw_html(f"{opening}{summary}{_listing(cell.source)}</details>")]
+Cell = dict[str, Any]
+SET_UP_PROMPTS = {
+    f"code_prompt_{verb.lower()}": f"{verb} the set-up code" for verb in ("Show", "Hide")
+}
 
 
-def _editor(starter: str, **data: object) -> Any:
-    """A cell as the starter code that the page's script makes an editor of."""
-    attributes = " ".join(f'data-{key}="{escape(str(value))}"' for key, value in data.items())
-    return raw_html(
-        f'<div class="bb-exercise" {attributes} data-state="unchecked">{_listing(starter)}</div>'
-    )
+def _raw(html: str) -> Cell:
+    """A cell that puts this HTML into the page. On one line, nothing in it can close the fence."""
+    return notebook_cell("markdown", f"```{{raw}} html\n{html.replace(chr(10), '&#10;')}\n```")
 
 
-def _written_boxes(cell: Any, known: Mapping[str, Exercise]) -> list[Any]:
-    """A place for each written answer that belongs below this cell: under its code, if any."""
-    if cell.cell_type == "code":
-        labels = list(split_check(cell.source)[1])
-    else:
-        stated = (one.options.get("label", "") for one in directives(cell.source))
-        labels = [label for label in stated if label in known and not known[label].answer]
-    return [
-        raw_html(f'<div class="bb-writing" data-written="{escape(label)}"></div>')
-        for label in labels
-        if known[label].written
-    ]
+def _part(name: str, *arguments: Any) -> Cell:
+    """One of the macros in the template `parts.html`, as a cell."""
+    return _raw(str(getattr(TEMPLATES.get_template("parts.html").module, name)(*arguments)))
 
 
-def _on_the_page(cell: Any) -> Any:
-    if cell.cell_type == "code" and (found := split_check(cell.source))[1]:
-        [(label, answer)] = found[1].items()
-        return _editor(found[0], exercise=label, answer=answer)
-    if named := [tag.partition(":")[2] for tag in tags(cell) if tag.startswith("playground:")]:
-        picker = {"upload": LARGEST_MB} if "upload" in tags(cell) else {}
-        entry = {"entry": "tournament"} if "entry" in tags(cell) else {}
-        return _editor(cell.source, playground=named[0], **picker, **entry)
-    if defined_lab(cell):
-        cell.metadata.tags = [*tags(cell), "remove-input"]
-    elif "live" in tags(cell) and "hide-input" in tags(cell):
-        prompts = {
-            f"code_prompt_{verb.lower()}": f"{verb} the set-up code" for verb in ("Show", "Hide")
-        }
-        cell.metadata.mystnb = prompts
-    return cell
+def _editor(cell: Code) -> Cell:
+    if cell.answers:
+        [(label, answer)] = cell.answers.items()
+        return _part("editor", cell.starter, {"exercise": label, "answer": answer})
+    data: dict[str, Any] = {"playground": cell.playground}
+    data |= {"upload": LARGEST_MB} if "upload" in cell.tags else {}
+    data |= {"entry": "tournament"} if "entry" in cell.tags else {}
+    return _part("editor", cell.source, data)
 
 
-def for_page(notebook: Any, about: Mapping[str, Any]) -> Any:
-    """Fold away the labs' code, make room for answers, and add what the page's script needs."""
-    known, listed = exercises(notebook), {cell.source: defined_lab(cell) for cell in notebook.cells}
-    # A lab's code is in the page already, as its listing.
-    live = [{"lab": listed[one]} if listed[one] else one for one in live_sources(notebook)]
-    cells, end = [], None
-    for cell in notebook.cells:
-        boxes = _written_boxes(cell, known)
-        cells += [shown := _on_the_page(cell), *_lab_code(cell), *boxes]
-        is_answer = boxes or (shown is not cell and split_check(cell.source)[1])
-        end = len(cells) if is_answer or SOLUTION.search(cell.source) else end
+def _code(cell: Code, outputs: list[Any]) -> list[Cell]:
+    """A lab's code is folded below its figure, where the page's script makes an editor of it."""
+    tags = [*cell.tags, "remove-input"] if cell.lab else list(cell.tags)
+    prompts = {"mystnb": SET_UP_PROMPTS} if {"live", "hide-input"} <= {*tags} else {}
+    shown = notebook_cell("code", cell.source, tags=tags, **prompts) | {"outputs": outputs}
+    return [shown, _part("lab_code", cell.lab, cell.source)] if cell.lab else [shown]
+
+
+def _prose(page: PublicPage, index: int, edition: Edition, outputs: Outputs) -> str:
+    def change(node: Node) -> str | None:
+        if (node.kind, node.name) == ("role", "eval") and outputs.steps:
+            return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", outputs.quoted(index, node.body))
+        return edition.adapted(node, page.path.parent)
+
+    return rewrite(page.cells[index].source, change)
+
+
+def _cells(page: PublicPage, edition: Edition, outputs: Outputs) -> list[Cell]:
+    """Each written answer gets a box below its statement, or below its code if it has any."""
+    cells: list[Cell] = []
+    exercises, end = page.exercises, 0
+    for index, cell in enumerate(page.cells):
+        if isinstance(cell, Text):
+            text = _prose(page, index, edition, outputs)
+            cells.append(notebook_cell("markdown", text, tags=list(cell.tags)))
+            stated = [node.target for node in cell.blocks if node.name == "exercise"]
+            labels = [one for one in stated if one in exercises and not exercises[one].answer]
+            is_answer = bool(labels) or any(node.name == "solution" for node in cell.blocks)
+        else:
+            cells += [_editor(cell)] if is_editor(cell) else _code(cell, outputs.of_cell(index))
+            labels, is_answer = list(cell.answers), bool(cell.answers)
+        cells += [_part("writing", label) for label in labels if exercises[label].written]
+        end = len(cells) if is_answer else end
     if end:
-        cells.insert(end, raw_html('<div class="bb-hand-in"></div>'))
-    if live or known:
-        cells.append(raw_html(json_script({"cells": live, **about}, "bb-live")))
-    notebook.cells = cells
-    return notebook
+        cells.insert(end, _part("hand_in"))
+    if page.live or exercises:
+        # A lab's code is in the page already, as its listing.
+        listed = {cell.source: {"lab": name} for name, cell in page.labs.items()}
+        data: dict[str, Any] = {"cells": [listed.get(one, one) for one in page.live]}
+        data |= {"source": entry(page, edition.book, exercises, texts=False)} if exercises else {}
+        cells.append(_raw(json_script(data, "bb-live")))
+    return cells
+
+
+def for_sphinx(page: PublicPage, edition: Edition, outputs: Outputs, title: str | None) -> str:
+    """The page in its own file's format. A `title` replaces its first heading."""
+    cells = _cells(page, edition, outputs)
+    if title and cells:
+        cells[0]["source"] = re.sub(r"\A# .*", lambda _: f"# {title}", cells[0]["source"])
+    if page.path.suffix == ".ipynb":
+        return json.dumps(notebook(cells))
+    # Nothing in a Markdown file is run, and its set-up is in the page's data.
+    return "\n\n".join(one["source"] for one in cells if one["cell_type"] == "markdown")
+
+
+def for_download(page: PublicPage) -> str:
+    """The page in its own file's format, as readers may download it."""
+    if page.path.suffix == ".ipynb":
+        kinds = {Text: "markdown", Code: "code"}
+        cells = [notebook_cell(kinds[type(c)], c.source, tags=list(c.tags)) for c in page.cells]
+        return json.dumps(notebook(cells), indent=1, ensure_ascii=False)
+    parts = (c.source if isinstance(c, Text) else f"```python\n{c.source}```" for c in page.cells)
+    return "\n\n".join(part.strip("\n") for part in parts) + "\n"

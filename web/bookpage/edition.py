@@ -1,27 +1,103 @@
-"""The list of the site's files, from which a browser stores the book for use offline."""
+"""The pages and lectures that `_toc.yml` keeps, and their text as this edition shows it."""
 
-import json
-import shutil
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from urllib.parse import quote
 
-from .tools import WEB, digest
+from sphinx.application import Sphinx
+from sphinx.util.logging import getLogger
 
-#: What the theme ships and no page loads.
-UNUSED = ("*.map", "*.ttf", "fontawesome.js", "*.po", "*.mo")
+from banditbook.course.book import Book, Page, PublicPage, public, read_page
+from banditbook.course.book.contents import lab_link
+from banditbook.course.book.lectures import Lecture, read_lecture
+from banditbook.course.book.myst import Node, rewrite
+
+from .tools import digest
+
+LOG = getLogger(__name__)
 
 
-def publish(site: Path) -> None:
-    for pattern in UNUSED:
-        for path in (site / "_static").rglob(pattern):
-            path.unlink()
-    shutil.copy(WEB / "src" / "offline-worker.js", site)  # it can serve only what lies below it
-    listing = site / "edition.json"
-    paths = [p for p in sorted(site.rglob("*")) if p.is_file() and p != listing]
-    files = {
-        name: [digest([path.read_bytes()]), path.stat().st_size]
-        for path in paths
-        if "/." not in f"/{(name := path.relative_to(site).as_posix())}"  # hosts hide those
-    }
-    edition = digest([json.dumps(files).encode()])
-    text = json.dumps({"format": 1, "edition": edition, "files": files}, separators=(",", ":"))
-    listing.write_text(text, encoding="utf-8")
+class Edition:
+    """`files` are the sources of its pages in reading order, by Sphinx's names for them."""
+
+    def __init__(self, root: Path, files: dict[str, Path], solutions: bool = True) -> None:
+        self.root, self.solutions = root, solutions
+        sources = {name: read_page(path) for name, path in files.items()}
+        self.book = Book(sources.values(), next(iter(files.values())).parent)
+        #: What is published of each page.
+        self.pages: dict[str, PublicPage] = {k: public(v, solutions) for k, v in sources.items()}
+        for page in self.pages.values():  # always, since the lab may be what has changed
+            self.book.check_lab_links(page)
+
+    def keeps(self, page: Page | None) -> bool:
+        return page in self.book.pages
+
+    @cached_property
+    def lectures(self) -> list[Lecture]:
+        """Those whose chapters it keeps, in its order, and then in that of their files' names.
+
+        One that takes nothing from the book follows the file before it.
+        """
+        place, kept = 0, []
+        for path in sorted(self.root.glob("lectures/[!.]*.md")):
+            one = read_lecture(path, self.book, self.solutions)
+            if one.chapter and not self.keeps(one.chapter):
+                LOG.info("%s is left out with %s", path.name, one.chapter.name)
+                continue
+            place = self.book.pages.index(one.chapter) if one.chapter else place
+            kept.append((place, one))
+            if lost := {s.page.name for s in one.slides if s.page and not self.keeps(s.page)}:
+                LOG.info("%s loses its slides from %s", path.name, ", ".join(sorted(lost)))
+        return [one for _, one in sorted(kept, key=itemgetter(0))]
+
+    @cached_property
+    def outline(self) -> str:
+        """A digest of all that one page can show of another: titles, numbers and citations."""
+        parts: list[object] = [*sorted(self.root.glob("*/*.bib"))]
+        for name, page in self.pages.items():
+            nodes = [node for text in page.texts for node in text.nodes]
+            parts += [name, page.title, page.names, [one.title for one in page.numbered.values()]]
+            parts.append([node.body for node in nodes if node.name.startswith("cite")])
+        return digest(parts)
+
+    def _left_out(self) -> str:
+        titles = [f"*{page.title}*" for page in self.book.others if page.title[0].isdigit()]
+        words = f"This page describes the full book. This edition leaves out {'; '.join(titles)}."
+        return words if titles else ""
+
+    def _plan(self) -> str:
+        lines = []
+        for chapter, group in groupby(enumerate(self.lectures, 1), lambda pair: pair[1].chapter):
+            lines.append(f"### {chapter.title if chapter else 'Further lectures'}")
+            for number, one in group:
+                deck = f'<a href="../slides/{quote(one.path.stem)}.html">slides</a>'
+                lines.append(f"**Lecture {number}: {one.title}** ({deck}).\n{one.summary}")
+        return "\n\n".join(lines)
+
+    def adapted(self, node: Node, folder: Path) -> str | None:
+        """The MyST that replaces a node of a page in `folder`, or None if the node stays.
+
+        A reference to a page that is left out becomes plain words. The directives
+        `chapters-left-out` and `lecture-plan` become the text that they stand for.
+        """
+        if (node.kind, node.name) == ("directive", "chapters-left-out"):
+            return self._left_out()
+        if (node.kind, node.name) == ("directive", "lecture-plan"):
+            return rewrite(self._plan(), lambda inner: self.adapted(inner, folder))
+        if link := lab_link(node):
+            return None if self.keeps(self.book.page_of_lab(link[1])) else node.title
+        if (cited := self.book.cited(node, folder)) and not self.keeps(cited[0]):
+            return node.title or (
+                cited[1] if node.name == "doc" else f"{cited[1]} of the full book"
+            )
+        return None
+
+
+@lru_cache(maxsize=1)
+def edition_of(app: Sphinx) -> Edition:
+    listed = (app.env.path2doc(name) or name for name in app.config.external_site_map)
+    names = [app.config.root_doc, *listed, *sorted(app.env.found_docs)]
+    files = {name: Path(app.env.doc2path(name)) for name in names if name in app.env.found_docs}
+    return Edition(Path(app.srcdir), files, not app.config.hide_solutions)

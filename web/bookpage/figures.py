@@ -22,7 +22,7 @@ IMAGE = re.compile(r'src="data:image/png;base64,([^"]+)"')
 
 def with_frames(body: str, labs: Mapping[str, Any]) -> str:
     def merged(found: re.Match[str]) -> str:
-        return found[1] + json_script(json.loads(found[3]) | labs[found[2]], "bb-data")
+        return found[1] + json_script(json.loads(found[3]) | labs.get(found[2], {}), "bb-data")
 
     return DATA.sub(merged, FOR_PRINT.sub("", body))
 

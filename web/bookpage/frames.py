@@ -1,30 +1,24 @@
 """Each lab's stored frames, which answer its controls before Python has loaded."""
 
 import json
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from banditbook.classroom.needs import PREFERENCES, Needs
-from banditbook.classroom.statements import Cell
-from banditbook.labs.notebook import defined_lab, live_sources
+from sphinx.util.logging import getLogger
 
-from .tools import CACHE, WEB, digest, run
+from banditbook.course.book import PublicPage
+from banditbook.course.files import write_all
+from banditbook.course.handouts.wheel import library_files
+
+from . import jobs
+from .cache import Entry
+from .runtime import Runtime
+from .tools import CACHE, WEB, BuildError, digest, program
 
 #: The most text in one file of frames, unless it has only one. It compresses about fivefold.
 PACK_SIZE = 300_000
-
-
-def programs(notebook: Mapping[str, Any]) -> dict[str, str]:
-    """For each lab that has controls, the statements of the notebook that decide its frames."""
-    file = [one for source in live_sources(notebook) for one in Cell(source).statements]
-    names = (defined_lab(cell, stills=False) for cell in notebook["cells"])
-    return {
-        name: "\n".join(one.text for one in Needs(file, len(file), {}, PREFERENCES[1]).of({name}))
-        for name in filter(None, names)
-    }
+LOG = getLogger(__name__)
 
 
 def _packs(charts: Sequence[Any]) -> Iterator[list[str]]:
@@ -37,42 +31,55 @@ def _packs(charts: Sequence[Any]) -> Iterator[list[str]]:
     yield pack
 
 
-class Store:
-    """Computes frames beside the rest of the build, and only those that the cache lacks."""
+def _packed(name: str, made: dict[str, Any]) -> dict[str, Any]:
+    """Write a lab's frames into the cache. Returns what its page needs in order to find them."""
+    first, *others = made["charts"]
+    packs = []
+    for pack in _packs(others):
+        text = f"[{','.join(pack)}]"
+        address = f"frames/{name}-{digest([text])}.json"
+        write_all({CACHE / address: text})
+        packs.append([address, len(pack)])
+    return {"chart": first, "stored": {"settings": made["settings"], "packs": packs}}
 
-    def __init__(self, assets: Path, runtime: Mapping[str, Any]) -> None:
-        self.assets, self.runtime = assets, runtime
-        self.pool = ThreadPoolExecutor(os.cpu_count())
-        self.pages: dict[str, Future[dict[str, Any]]] = {}
 
-    def begin(self, page: str, notebook: Mapping[str, Any]) -> None:
-        needs = programs(notebook)  # here, since Python 3.11's threads cannot parse beside Sphinx
-        self.pages[page] = self.pool.submit(self._labs, notebook, needs)
+class Frames:
+    """The stored frames of one page's labs. The page's own Python computes them, under Node."""
 
-    def of(self, page: str) -> dict[str, Any]:
-        """For each of the page's labs, its first `chart`, and where its frames are `stored`."""
-        return self.pages[page].result() if page in self.pages else {}
+    def __init__(self, page: PublicPage, runtime: Runtime) -> None:
+        self.page, self.runtime = page, runtime
+        self.names = [name for name, cell in page.labs.items() if cell.has_controls]
+        self.entry = Entry("labs", [page.live, runtime.engine, Path(__file__)], page.path.parent)
+        #: For each lab, its first `chart`, and where the others are `stored`.
+        self.labs: dict[str, Any] = self.entry.load() or {}
+        self.job: jobs.Job | None = None
 
-    def _labs(self, notebook: Mapping[str, Any], needs: Mapping[str, str]) -> dict[str, Any]:
-        library = json.dumps(self.runtime["archives"]).encode()  # they are named for their contents
-        files = {
-            name: CACHE / f"frames-{name}-{digest([library, program.encode()])}.json"
-            for name, program in needs.items()
-        }
-        if missing := {name: str(file) for name, file in files.items() if not file.exists()}:
-            job = {"folder": str(self.assets / "python"), "runtime": self.runtime, "labs": missing}
-            given = json.dumps({**job, "cells": live_sources(notebook)})
-            run("node", WEB / "runtime" / "store.mjs", given=given)
-        return {name: self._publish(name, file) for name, file in files.items()}
+    def start(self) -> None:
+        """Begin computing them in the background, unless they are cached."""
+        if self.names and not self.labs:
+            request = {"folder": str(CACHE), "runtime": self.runtime.files, "labs": self.names}
+            command: list[str | Path] = [program("node"), WEB / "runtime" / "store.mjs"]
+            name, after = f"frames {self.page.path}", self.runtime.jobs
+            self.job = jobs.start(name, command, request | {"cells": self.page.live}, after)
 
-    def _publish(self, name: str, file: Path) -> dict[str, Any]:
-        made = json.loads(file.read_bytes())
-        first, *others = made["charts"]
-        (self.assets / "frames").mkdir(exist_ok=True)
-        packs = []
-        for pack in _packs(others):
-            text = f"[{','.join(pack)}]".encode()
-            address = f"frames/{name}-{digest([text])}.json"
-            (self.assets / address).write_bytes(text)
-            packs.append([address, len(pack)])
-        return {"chart": first, "stored": {"settings": made["settings"], "packs": packs}}
+    def wait(self) -> None:
+        if not self.job:
+            return
+        job, self.job = self.job, None
+        try:
+            reply = job.result()
+        except BuildError as error:
+            raise BuildError(
+                f"{self.page.path}: a lab failed in the page's Python.\n{error}"
+            ) from None
+        self.labs = {name: _packed(name, made) for name, made in reply["labs"].items()}
+        loaded = {name.removesuffix("c") for name in reply["modules"]}
+        files = library_files().items()
+        used = [path for name, path in files if name in loaded or not name.endswith(".py")]
+        self.entry.store(self.labs, used, self.runtime.began)
+        LOG.info("%s: frames computed", self.page.path.name)
+
+    def files(self) -> dict[str, bytes | Path]:
+        """The cached files that the site needs, by their names in its folder of frames."""
+        packs = (pack for lab in self.labs.values() for pack, _ in lab["stored"]["packs"])
+        return {Path(pack).name: CACHE / pack for pack in packs}

@@ -2,11 +2,11 @@
 
 import json
 import re
+import subprocess
+from functools import cache
 from html import unescape
 
-from sphinx.errors import ExtensionError
-
-from .tools import WEB, run
+from .tools import ROOT, WEB, BuildError, program
 
 #: A formula as Sphinx leaves it for MathJax: \(inline\), or \[displayed\] after its number, if any.
 FORMULA = re.compile(
@@ -17,13 +17,24 @@ FORMULA = re.compile(
 PUNCTUATED = re.compile(r"(</mjx-container>)(</span>)([.,;:?)]+)")
 
 
+@cache
+def _mathjax() -> subprocess.Popen[str]:
+    """One process for all the pages, since starting it takes longer than most pages do."""
+    command, pipe = [program("node"), str(WEB / "typeset.mjs")], subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=ROOT, encoding="utf-8")
+
+
 def typeset(body: str, fonts: str, page: str) -> str:
     """`body` with each formula as HTML, and the styles they use. `fonts` is their folder's URL."""
     formulas = [[unescape(found[3]), found[2] == "["] for found in FORMULA.finditer(body)]
-    request = json.dumps({"fonts": fonts, "formulas": formulas})
-    done = json.loads(run("node", WEB / "typeset.mjs", given=request))
-    if done["errors"]:  # a warning would not come again in the next build
-        raise ExtensionError(f"in {page}, cannot typeset {'; '.join(done['errors'])}")
+    if not formulas:
+        return body
+    process = _mathjax()
+    assert process.stdin and process.stdout
+    print(json.dumps({"fonts": fonts, "formulas": formulas}), file=process.stdin, flush=True)
+    done = json.loads(process.stdout.readline())
+    if done["errors"]:
+        raise BuildError(f"in {page}, cannot typeset {'; '.join(done['errors'])}")
     html = iter(done["html"])
     body = PUNCTUATED.sub(r"\1\3\2", FORMULA.sub(lambda found: found[1] + next(html), body))
     return f"<style>{done['css']}</style>{body}"

@@ -2,23 +2,32 @@
 
 import json
 import os
-import shutil
 import sys
-import tempfile
+import time
 import zipfile
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.metadata import version
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from banditbook.course.wheel import library_files
+from banditbook.course.files import write_all
+from banditbook.course.handouts.wheel import library_files
 
-from .tools import CACHE, MODULES, WEB, digest, run
+from . import jobs
+from .tools import CACHE, MODULES, WEB, digest, files_in, install_modules, program, run
 
 PYODIDE = MODULES / "pyodide"
-#: Packages that are fetched when something first imports them.
-ON_DEMAND = ("networkx", "charset_normalizer", "dateutil", "openpyxl", "et_xmlfile")
+#: Packages that are fetched when something first imports them, and their distributions.
+ON_DEMAND = {
+    "networkx": "networkx",
+    "charset_normalizer": "charset-normalizer",
+    "dateutil": "python-dateutil",
+    "openpyxl": "openpyxl",
+    "et_xmlfile": "et-xmlfile",
+}
 WASM_PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
 #: Zstandard's level for what every reader waits for, and for the rest. At 0 it is gzip.
 TIGHT, QUICK, GZIP = 19, 9, 0
@@ -53,29 +62,18 @@ def _zipped(path: Path, wanted: Callable[[str], bool] = bool) -> Members:
 def numpy_wheel() -> Path:
     """numpy for WebAssembly, downloaded once and checked against its pinned hash."""
     pin = WEB / "runtime" / "requirements.txt"
-    folder = CACHE / f"wheel-{digest([pin.read_bytes()])}"
+    folder = CACHE / f"wheel-{digest([pin])}"
     if not any(folder.glob("*.whl")):
         options = ("--quiet", "--no-deps", "--only-binary", ":all:", *WASM_PLATFORM)
         run(sys.executable, "-m", "pip", "download", *options, "-r", pin, "-d", folder)
     return next(folder.glob("*.whl"))
 
 
-def _archive(name: str, members: Members, level: int) -> Path:
-    """These files as an archive of bytecode, which is named for its contents.
-
-    A host may decompress a file whose suffix it knows, so the suffix says nothing.
-    """
-    tools = WEB / "runtime" / "precompile.py", PYODIDE / "package.json"
-    parts = [*map(str.encode, members), *members.values(), *map(Path.read_bytes, tools)]
-    target = CACHE / f"{name}-{digest(parts)}.bin"
-    if not target.exists():
-        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-            source, done = Path(scratch, "source"), Path(scratch, "done")
-            with zipfile.ZipFile(source, "w") as archive:
-                for member, data in members.items():
-                    archive.writestr(member, data)
-            run("node", WEB / "runtime" / "precompile.mjs", source, done, str(level))
-            os.replace(done, target)
+def _zip_file(target: Path, members: Members) -> Path:
+    with zipfile.ZipFile(packed := BytesIO(), "w") as archive:
+        for member, data in members.items():
+            archive.writestr(zipfile.ZipInfo(member), data)
+    write_all({target: packed.getvalue()})
     return target
 
 
@@ -83,32 +81,64 @@ def pyodide_version() -> str:
     return json.loads((PYODIDE / "package.json").read_bytes())["version"]
 
 
-def build(out: Path) -> dict[str, Any]:
-    """Write the runtime into the new folder `out`, and return the names of its files."""
-    engine = out / f"pyodide-{pyodide_version()}"
-    engine.mkdir(parents=True)
-    for name in "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm":
-        shutil.copy(PYODIDE / name, engine / name.replace(".mjs", ".js"))  # nginx knows no .mjs
-    listed = (WEB / "runtime" / "core-modules.txt").read_text(encoding="utf-8").splitlines()
-    core = {name for line in listed if not line.startswith("#") for name in line.split()}
-    stdlib = PYODIDE / "python_stdlib.zip"
-    library = {name: path for name, path in library_files().items() if "/course/" not in name}
-    library |= {name: WEB / "runtime" / name for name in ("bridge.py", "edits.py")}
-    first = {
-        "numpy": (_zipped(numpy_wheel()), TIGHT),
-        "lib": ({name: path.read_bytes() for name, path in library.items()}, TIGHT),
-        "stdlib": (_zipped(stdlib, core.__contains__), GZIP),
-    }
-    later = {name: _package(name) for name in ON_DEMAND}
-    later["rest"] = _zipped(stdlib, lambda name: name not in core)
-    jobs = first | {name: (members, QUICK) for name, members in later.items()}
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        made = pool.map(lambda name: shutil.copy(_archive(name, *jobs[name]), out), jobs)
-        files = {name: Path(path).name for name, path in zip(jobs, made, strict=True)}
-    return {
-        "pyodide": engine.name,
-        "lock": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
-        "stdlib": files["stdlib"],
-        "archives": [files["numpy"], files["lib"]],
-        "onDemand": {files[name]: sorted(set(map(_top, later[name]))) for name in later},
-    }
+class Runtime:
+    """The page's Python. Making one starts to compile any of its archives that is not cached.
+
+    An archive is named for its sources. A host may decompress a file whose suffix it knows, so the
+    suffix says nothing.
+    """
+
+    def __init__(self) -> None:
+        install_modules()
+        self.began = time.time()
+        #: A digest of all that decides how code runs there, apart from the library.
+        self.engine = digest([PYODIDE / "package.json", *files_in(WEB / "runtime")])
+        listed = (WEB / "runtime" / "core-modules.txt").read_text(encoding="utf-8").splitlines()
+        core = {name for line in listed if not line.startswith("#") for name in line.split()}
+        stdlib = PYODIDE / "python_stdlib.zip"
+        paths = library_files() | {
+            name: WEB / "runtime" / name for name in ("bridge.py", "edits.py")
+        }
+        library = {name: path.read_bytes() for name, path in paths.items()}
+        # For each archive: what else it depends on, how to get its members, and its compression.
+        archives: dict[str, tuple[object, Callable[[], Members], int]] = {
+            "numpy": ("", lambda: _zipped(numpy_wheel()), TIGHT),
+            "lib": (digest([*library, *library.values()]), library.copy, TIGHT),
+            "stdlib": ("", partial(_zipped, stdlib, core.__contains__), GZIP),
+            "rest": ("", partial(_zipped, stdlib, lambda name: name not in core), QUICK),
+            **{k: (version(v), partial(_package, k), QUICK) for k, v in ON_DEMAND.items()},
+        }
+        names = {k: f"{k}-{digest([self.engine, v[0], v[2]])}.bin" for k, v in archives.items()}
+        missing = [
+            [
+                str(_zip_file(target.with_suffix(f".{os.getpid()}.zip"), members())),
+                str(target),
+                level,
+            ]
+            for name, (_, members, level) in archives.items()
+            if not (target := CACHE / names[name]).exists()
+        ]
+        command: list[str | Path] = [program("node"), WEB / "runtime" / "precompile.mjs"]
+        halves = enumerate([missing[:2], missing[2:]])
+        self.jobs = [jobs.start(f"compile {k}", command, half) for k, half in halves if half]
+        self.archives = list(names.values())
+        with zipfile.ZipFile(stdlib) as whole:
+            rest = sorted(set(map(_top, whole.namelist())) - core)
+        #: The names of its files, as the page's worker needs them.
+        self.files: dict[str, Any] = {
+            "pyodide": f"pyodide-{pyodide_version()}",
+            "lock": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
+            "stdlib": names["stdlib"],
+            "archives": [names["numpy"], names["lib"]],
+            "onDemand": {names[name]: [name] for name in ON_DEMAND} | {names["rest"]: rest},
+        }
+
+    def wait(self) -> dict[str, bytes | Path]:
+        """Wait for the archives. Returns every file of the runtime, by its name in the site."""
+        for job in self.jobs:
+            job.result()
+        engine = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"
+        folder = self.files["pyodide"]
+        # nginx knows no .mjs
+        scripts = {f"{folder}/{name.replace('.mjs', '.js')}": PYODIDE / name for name in engine}
+        return {**scripts, **{name: CACHE / name for name in self.archives}}

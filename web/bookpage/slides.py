@@ -1,44 +1,37 @@
 """A deck for each lecture: its own words, around parts cut from the built pages."""
 
-import json
 import re
 from copy import copy
 from functools import cache
-from html import escape
 from pathlib import Path
-from string import Template
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
-from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
+from markupsafe import Markup
 
-from banditbook.classroom.chapter import without_hidden_checks
-from banditbook.labs.notebook import live_sources
+from banditbook.course.book import Page, public
+from banditbook.course.book.lectures import PROVED, Lecture, Slide
 from banditbook.labs.page import json_script
 
-from .contents import Page
-from .lectures import PROVED, Lecture, Slide, lectures
+from .edition import Edition
 from .mathematics import typeset
-from .tools import WEB, digest
-from .words import PARSER
+from .slide_text import PARSER, as_html
+from .tools import TEMPLATES, digest
 
-#: Parts the decks while they are typeset as one text.
-BETWEEN = "<!-- next deck -->"
 HEADING = re.compile("^h[1-3]$")
 
 
 class Cutter:
     """Cuts parts out of the built site."""
 
-    def __init__(self, app: Sphinx) -> None:
-        self.app, self.soup = app, cache(self._parse)
+    def __init__(self, root: Path, site: Path) -> None:
+        self.root, self.site, self.soup = root, site, cache(self._parse)
 
     def address(self, page: Page) -> str:
-        return page.path.relative_to(self.app.srcdir).with_suffix(".html").as_posix()
+        return page.path.relative_to(self.root).with_suffix(".html").as_posix()
 
     def file(self, page: Page) -> Path:
-        return Path(self.app.outdir, self.address(page))
+        return self.site / self.address(page)
 
     def _parse(self, page: Page) -> BeautifulSoup:
         html = self.file(page).read_text(encoding="utf-8")
@@ -66,10 +59,10 @@ class Cutter:
                 return later
             if PROVED & set(later["class"]):
                 break
-        raise ExtensionError(f"a lecture asks for the proof of {slide.label}, and none follows it")
+        raise slide.opening.error(0, f"no proof follows {slide.label} in its chapter")
 
     def html(self, part: Tag, page: Page, inner: bool = False) -> str:
-        """It keeps no id, and its links lead back to the book."""
+        """The part as HTML, with no ids, and with links that lead back to the book."""
         part = copy(part)
         for spare in part.select(".headerlink, .dropdown, .bb-image"):
             spare.decompose()
@@ -88,30 +81,26 @@ class Cutter:
         )
 
 
-def _section(slide: Slide, cutter: Cutter) -> str:
-    heading, body, own = slide.heading, "", slide.text
-    if slide.page and slide.kind == "lab":
-        body = cutter.html(cutter.part(slide), slide.page)
-    elif slide.page:
-        part = cutter.part(slide)
-        title = part.select_one(":scope > .admonition-title")
-        # An equation has no title, and borrows its section's.
-        heading = cutter.html(title or part.find_all_previous(HEADING)[0], slide.page, inner=True)
-        if slide.kind == "proof":
-            heading, part = f"Proof of {heading}", cutter.proof(slide)
-        body = cutter.html(part, slide.page, inner=bool(title))
-        body = re.sub(r'\A\s*<p class="admonition-title">.*?</p>', "", body, flags=re.S)
-        body = body.replace("<p>Proof. ", "<p>", 1)
-    data = {"kind": slide.kind or "own", "page": slide.page.name if slide.page else ""}
-    data |= {"values": json.dumps(slide.values)} if slide.values else {}
-    attributes = " ".join(f'data-{key}="{escape(value)}"' for key, value in data.items())
-    private = slide.is_exercise and cutter.app.config.hide_solutions  # its notes may answer it
-    notes = f'<aside class="notes">{"" if private else slide.notes}</aside>'
+def _taken(slide: Slide, cutter: Cutter) -> tuple[Markup, Markup]:
+    """The heading and the body of the part of the book that the slide shows."""
+    assert slide.page is not None
+    part = cutter.part(slide)
     if slide.kind == "lab":
-        return f'<section {attributes}><div class="bb-ask">{own}</div>{body}{notes}</section>'
-    own = f'<div class="bb-ask">{own}</div>' if own and slide.kind else own
-    body = f'<h2>{heading}</h2><div class="bb-body">{body}{own}</div>'
-    return f"<section {attributes}>{body}{notes}</section>"
+        return Markup(), Markup(cutter.html(part, slide.page))
+    title = part.select_one(":scope > .admonition-title")
+    # An equation has no title, and borrows its section's.
+    heading = cutter.html(title or part.find_all_previous(HEADING)[0], slide.page, inner=True)
+    part = cutter.proof(slide) if slide.kind == "proof" else part
+    body = cutter.html(part, slide.page, inner=bool(title))
+    body = re.sub(r'\A\s*<p class="admonition-title">.*?</p>', "", body, flags=re.S)
+    return Markup(heading), Markup(body.replace("<p>Proof. ", "<p>", 1))
+
+
+def own_words(slide: Slide, edition: Edition, folder: Path) -> tuple[Markup, Markup, Markup]:
+    """The heading, the text and the notes that the lecturer wrote for a slide, as HTML."""
+    heading = Markup() if slide.kind else as_html(slide.opening, edition, folder, inline=True)
+    text, *notes = (as_html(part, edition, folder) for part in [slide.text, *slide.notes])
+    return heading, text, Markup().join(notes)
 
 
 def _with_plain_notes(deck: str) -> str:
@@ -122,64 +111,45 @@ def _with_plain_notes(deck: str) -> str:
     )
 
 
-def _pages(lecture: Lecture) -> list[Page]:
-    return list(dict.fromkeys(one.page for one in lecture.slides if one.page and one.page.kept))
-
-
-def _body(lecture: Lecture, number: int, cutter: Cutter) -> str:
-    book, title = escape(cutter.app.config.html_title), PARSER.renderInline(lecture.title)
-    opening = (
-        f'<section data-kind="title"><p>{book} · Lecture {number}</p><h1>{title}</h1></section>'
+def _write(lecture: Lecture, edition: Edition, cutter: Cutter, **about: object) -> Path:
+    """Write the lecture's deck, unless its words and the pages that it draws on are unchanged."""
+    file = cutter.site / "slides" / f"{lecture.path.stem}.html"
+    shown = [one for one in lecture.slides if one.page is None or edition.keeps(one.page)]
+    pages = list(dict.fromkeys(one.page for one in shown if one.page))
+    words = [own_words(one, edition, lecture.path.parent) for one in shown]
+    openings = [one.opening.source for one in shown]
+    key = digest([about, lecture.title, openings, words, *map(cutter.file, pages)])
+    if file.exists() and key in file.read_text(encoding="utf-8"):
+        return file
+    slides = []
+    for slide, (heading, text, notes) in zip(shown, words, strict=True):
+        heading, taken = _taken(slide, cutter) if slide.page else (heading, Markup())
+        slides.append((slide, heading, taken, text, notes))
+    title = Markup(PARSER.renderInline(lecture.title))
+    body = TEMPLATES.get_template("slides.html").render(about, title=title, slides=slides)
+    style, first, rest = typeset(body, "../_static/book/fonts", str(lecture.path)).partition(
+        "<section"
     )
-    shown = (one for one in lecture.slides if one.page is None or one.page.kept)
-    return "".join([opening, *(_section(one, cutter) for one in shown)])
+    # The styles of the formulas that it has taken, and the code of its labs.
+    styles = (str(one) for page in pages for one in cutter.soup(page).select("article > style"))
+    cells = json_script({page.name: public(page).live for page in pages}, "bb-live")
+    head, body = Markup("".join([style, *styles, cells])), Markup(_with_plain_notes(first + rest))
+    deck = TEMPLATES.get_template("deck.html")
+    file.write_text(
+        deck.render(about, title=lecture.title, head=head, slides=body, key=key), "utf-8"
+    )
+    return file
 
 
-def _from_pages(lecture: Lecture, cutter: Cutter) -> str:
-    """The styles of the formulas that it has taken, and the code of the labs."""
-    pages = _pages(lecture)
-    styles = (str(style) for page in pages for style in cutter.soup(page).select("article > style"))
-    cells = {page.name: live_sources(without_hidden_checks(page.notebook)) for page in pages}
-    return "".join([*styles, json_script(cells, "bb-live")])
-
-
-def publish(app: Sphinx) -> None:
-    """Write the decks whose lectures, pages or scripts have changed, and a list of them all."""
-    folder, cutter = Path(app.outdir, "slides"), Cutter(app)
-    folder.mkdir(exist_ok=True)
-    assets = Path(app.outdir, "_static", "book")
-    tools = [
-        Path(__file__),
-        WEB / "slides" / "deck.html",
-        *map(assets.joinpath, ("deck.js", "deck.css", "book.css")),
-    ]
-    version = digest(map(Path.read_bytes, tools))
-    template = Template(tools[1].read_text(encoding="utf-8"))
-    files, stale = {folder / "index.html"}, []
-    for number, lecture in enumerate(lectures(app), 1):
-        sources = map(Path.read_bytes, [lecture.path, *map(cutter.file, _pages(lecture))])
-        words = [(one.text, one.notes) for one in lecture.slides]  # with pictures and references
-        key = digest([f"{version} {number} {words}".encode(), *sources])
-        files.add(file := folder / f"{lecture.path.stem}.html")
-        if not (file.exists() and key in file.read_text(encoding="utf-8")):
-            stale.append((lecture, number, file, key))
-    for old in set(folder.iterdir()) - files:
+def publish(edition: Edition, site: Path, title: str, version: str) -> None:
+    """Write the decks, and a list of them. `version` is a digest of the scripts and templates."""
+    (folder := site / "slides").mkdir(exist_ok=True)
+    cutter = Cutter(edition.root, site)
+    files = {
+        _write(lecture, edition, cutter, book=title, number=number, version=version)
+        for number, lecture in enumerate(edition.lectures, 1)
+    }
+    for old in set(folder.iterdir()) - files - {folder / "index.html"}:
         old.unlink()
-    if stale:
-        bodies = BETWEEN.join(_body(lecture, number, cutter) for lecture, number, *_ in stale)
-        style, _, bodies = typeset(bodies, "../_static/book/fonts", "lectures/").partition(
-            "</style>"
-        )
-        for (lecture, _, file, key), body in zip(
-            stale, _with_plain_notes(bodies).split(BETWEEN), strict=True
-        ):
-            head = f"{style}</style>{_from_pages(lecture, cutter)}"
-            parts = {"title": escape(lecture.title), "head": head, "slides": body, "key": key}
-            file.write_text(template.substitute(parts, version=version), encoding="utf-8")
-    links = (
-        f'<li><a href="{quote(one.path.stem)}.html">{escape(one.title)}</a></li>'
-        for one in lectures(app)
-    )
-    index = Template((WEB / "slides" / "index.html").read_text(encoding="utf-8"))
-    listing = index.substitute(title=escape(app.config.html_title), links="".join(links))
+    listing = TEMPLATES.get_template("decks.html").render(title=title, lectures=edition.lectures)
     (folder / "index.html").write_text(listing, encoding="utf-8")

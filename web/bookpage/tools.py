@@ -1,4 +1,4 @@
-"""Where the build keeps things, and how it calls Node."""
+"""Where the build keeps things, and how it names contents and calls other programs."""
 
 import hashlib
 import shutil
@@ -6,32 +6,60 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from banditbook.course.rendering import templates
+
 WEB = Path(__file__).resolve().parents[1]
 ROOT = WEB.parent
 MODULES = ROOT / "node_modules"
 CACHE = ROOT / "_build" / "cache"
+TEMPLATES = templates(__package__)
 
 
-def run(program: str, *arguments: str | Path, given: str | None = None) -> str:
-    """What a program prints, when it is `given` this input."""
-    found = shutil.which(program)
-    if found is None:
-        raise RuntimeError(f"building the book needs Node 20 or newer, and {program} was not found")
-    return subprocess.check_output([found, *arguments], input=given, cwd=ROOT, encoding="utf-8")
+class BuildError(Exception):
+    """The build cannot go on. The message says why, so no traceback is shown."""
 
 
-def digest(parts: Iterable[bytes]) -> str:
-    """A short name for these contents."""
+def program(name: str) -> str:
+    if (found := shutil.which(name)) is None:
+        raise BuildError(f"building the book needs Node 20 or newer, and {name} was not found")
+    return found
+
+
+def run(name: str, *arguments: str | Path) -> str:
+    """What a program prints."""
+    return subprocess.check_output([program(name), *arguments], cwd=ROOT, encoding="utf-8")
+
+
+def digest(parts: Iterable[object]) -> str:
+    """A short name for these contents. A path stands for its file, and other data for its repr."""
     whole = hashlib.sha256()
     for part in parts:
-        whole.update(hashlib.sha256(part).digest())
+        data = part.read_bytes() if isinstance(part, Path) else part
+        whole.update(
+            hashlib.sha256(data if isinstance(data, bytes) else ascii(data).encode()).digest()
+        )
     return whole.hexdigest()[:12]
 
 
+def files_in(*folders: Path) -> list[Path]:
+    """Every file below these folders, less Python's bytecode and editors' hidden files."""
+    paths = (path for folder in folders for path in sorted(folder.rglob("[!.]*")))
+    return [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+
+
+def sync(folder: Path, files: dict[str, bytes | Path]) -> None:
+    """Leave `folder` with just these files. A path is copied only if its name is missing there."""
+    for stale in set(files_in(folder)) - {folder / name for name in files}:
+        stale.unlink()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, bytes):
+            (folder / name).write_bytes(content)
+        elif not (folder / name).exists():
+            shutil.copy(content, folder / name)
+
+
 def install_modules() -> None:
-    installed = MODULES / ".package-lock.json"
-    if (
-        not installed.exists()
-        or installed.stat().st_mtime < (ROOT / "package.json").stat().st_mtime
-    ):
+    installed, lock = MODULES / ".package-lock.json", ROOT / "package-lock.json"
+    if not installed.exists() or installed.stat().st_mtime < lock.stat().st_mtime:
         run("npm", "ci", "--no-audit", "--no-fund")

@@ -6,8 +6,9 @@ import { openExercises } from "./classroom.js";
 import { h } from "./dom.js";
 import { handIn } from "./handin.js";
 import { FORMULA, typeset } from "./mathematics.js";
+import { SHARED } from "./shared.js";
 
-const VERSION = "1";
+const VERSION = String(SHARED.assignmentLinkFormat);
 const markdown = markdownIt({ html: false }).disable("image");
 
 export const linkTo = ({ name, title, due, points }) =>
@@ -75,7 +76,7 @@ export function dueLine(due) {
 export function assignmentView(about, catalogue, python, onload) {
   const { name, title, due } = about.assignment;
   const { sources, missing } = gather(about, catalogue);
-  const work = { name, title, sources, wheel: catalogue.wheel, about };
+  const work = { name, title, sources, about };
   const parts = sources.map((source) => {
     const part = h(
       "div",

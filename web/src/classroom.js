@@ -16,10 +16,10 @@ export function openExercises(parent, python, setUp, work) {
 }
 
 /** Bring a chapter's exercises and playgrounds to life. */
-export function openClassroom({ cells, source, wheel }, python) {
-  const work = source && { ...source, sources: [source], wheel };
+export function openClassroom({ cells, source }, python) {
+  const work = source && { ...source, sources: [source] };
   const benches = openExercises(document, python, source?.setUp, work);
-  for (const bench of benches) if (bench.root.dataset.entry) offerEntry(bench, cells[0], wheel);
+  for (const bench of benches) if (bench.root.dataset.entry) offerEntry(bench, cells[0]);
   const progress = h("a", { href: inSite("chapters/work.html") }, "your progress through the book");
   document.querySelector(".bb-hand-in")?.append(...handIn(work), h("p", {}, "See ", progress, "."));
 }

@@ -3,14 +3,15 @@ import { assignments, fetchCatalogue, remember } from "./catalogue.js";
 import { button, download, h } from "./dom.js";
 import { asNotebook } from "./notebook.js";
 import { bind, load, STUDENT, save, UNSAVED, writingOf } from "./saved.js";
+import { SHARED } from "./shared.js";
 import { aboutOf, workIn } from "./unpack.js";
 
-const LARGEST_MB = 30;
+const LARGEST_MB = SHARED.largestNotebookMB;
 const FRAGILE =
   "Your work is saved only in this browser, and a browser may clear its storage: Safari can after a week " +
   "away. Download it now and then. Loading the file brings it back, here or in another browser.";
 
-/** `work` is { name, title, sources, wheel, about }. */
+/** `work` is { name, title, sources, about }. */
 export function downloadWork(work) {
   if (!load(STUDENT)?.source.trim()) save(STUDENT, prompt("Your name, to go in the file:") ?? "");
   const student = load(STUDENT).source.match(/[\p{L}\p{N}]+/gu) ?? [];

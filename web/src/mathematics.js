@@ -1,7 +1,8 @@
 // Typeset text that the build has not seen. MathJax loads only when there is a formula.
 import { h } from "./dom.js";
+import { SHARED } from "./shared.js";
 
-export const FORMULA = /\$\$.+?\$\$|\$(?:[^$\\]|\\.)+\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{.+\\end\{\w+\*?\}/gs;
+export const FORMULA = new RegExp(SHARED.formula, "gs");
 
 let loading;
 

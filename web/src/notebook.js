@@ -1,10 +1,7 @@
 // A student's work as a notebook, which opens in Jupyter and which `banditbook grade` reads.
-// The layout is that of the library's course/layout.py.
+// The layout is that of the library's course/handouts/notebook_format.py.
 import { load, STUDENT, writingOf } from "./saved.js";
-
-export const FORMAT = 2;
-export const YOUR_NAME = "**Your name:**";
-export const YOUR_ANSWER = "*Your answer:*";
+import { SHARED } from "./shared.js";
 
 export const inSite = (path) => new URL(`../../${path}`, import.meta.url).href;
 
@@ -16,17 +13,17 @@ const code = (source, metadata = {}) => ({
   outputs: [],
   execution_count: null,
 });
-const ours = (words, label = "") =>
-  text(`<!-- banditbook${label && ` ${label}`} -->\n\n${words}\n\n<!-- end -->`);
+const bookText = (words, label = "") =>
+  text(SHARED.bookText.replace("{opening}", `banditbook ${label}`.trim()).replace("{text}", () => words));
 
 export const checkLine = ({ label, answer }) => `check("${label}", ${answer})`;
 
 function cellsOf({ label, heading, answer, starter, written }) {
   const { source = starter, passed = false } = load(label) ?? {};
   return [
-    ours(`### ${heading}`, label),
+    bookText(`### ${heading}`, label),
     answer && code(`${source.trimEnd()}\n\n\n${checkLine({ label, answer })}`, { banditbook: { passed } }),
-    written && text(`${YOUR_ANSWER}\n\n${load(writingOf(label))?.source ?? ""}`),
+    written && text(`${SHARED.yourAnswer}\n\n${load(writingOf(label))?.source ?? ""}`),
   ].filter(Boolean);
 }
 
@@ -34,24 +31,23 @@ function cellsOf({ label, heading, answer, starter, written }) {
  * `sources` are chapters, or parts of them. `about` is kept in the notebook's metadata.
  * `loose` is code that belongs to no exercise.
  */
-export function asNotebook({ title, sources, wheel, about, loose = [] }) {
+export function asNotebook({ title, sources, about, loose = [] }) {
   const cells = [
-    code(`%pip install --quiet ${inSite(`handouts/${wheel}`)}`),
-    ours(`# ${title}`),
-    text(`${YOUR_NAME} ${load(STUDENT)?.source ?? ""}`),
+    code(INSTALL_CELL.replace("{site}", () => inSite(""))),
+    bookText(`# ${title}`),
+    text(`${SHARED.yourName} ${load(STUDENT)?.source ?? ""}`),
     ...sources.flatMap(({ title, setUp, exercises }) => [
-      ours(`## ${title}`),
+      bookText(`## ${title}`),
       code(setUp, { jupyter: { source_hidden: true } }),
       ...exercises.flatMap(cellsOf),
     ]),
     ...loose.map((source) => code(source)),
   ];
-  const kernelspec = { name: "python3", display_name: "Python 3", language: "python" };
-  const banditbook = { ...about, format: FORMAT, saved: new Date().toISOString() };
+  const banditbook = { ...about, format: SHARED.notebookFormat, saved: new Date().toISOString() };
   return {
     nbformat: 4,
     nbformat_minor: 5,
-    metadata: { kernelspec, banditbook },
+    metadata: { kernelspec: SHARED.kernel, banditbook },
     cells: cells.map((cell, k) => ({ ...cell, id: `cell-${k}` })),
   };
 }

@@ -23,7 +23,6 @@ function listing(exercises, address) {
 }
 
 function sections(catalogue) {
-  const { wheel } = catalogue;
   const set = [...assignments().values()].flatMap((about) => [
     h("h2", {}, h("a", { href: linkTo(about.assignment) }, about.assignment.title)),
     h("p", {}, dueLine(about.assignment.due)),
@@ -38,7 +37,7 @@ function sections(catalogue) {
     h(
       "div",
       { class: "bb-actions" },
-      downloadButton({ ...source, sources: [source], wheel }, "Download this chapter's work"),
+      downloadButton({ ...source, sources: [source] }, "Download this chapter's work"),
       h("a", { href: inSite(`handouts/${source.name}-student.ipynb`), download: true }, "Blank handout"),
     ),
   ]);
@@ -48,7 +47,7 @@ function sections(catalogue) {
 export function progressView(catalogue, onload) {
   const opened = [...assignments().values()];
   const sources = [...catalogue.sources, ...opened.flatMap(({ own }) => own)];
-  const everything = { name: "bandits", title: "the whole book", sources, wheel: catalogue.wheel };
+  const everything = { name: "bandits", title: "the whole book", sources };
   const lists = h("div", {}, ...sections(catalogue));
   watch(null, () => lists.isConnected && lists.replaceChildren(...sections(catalogue)));
   return [

@@ -1,27 +1,18 @@
 // Find a student's work in a download or a handout of any format, wherever they have put it.
-// Text is read as the library's course/work.py reads it.
-import { checkLine, FORMAT, YOUR_NAME } from "./notebook.js";
+// Text is read as the library's course/submissions/notebook.py reads it.
+import { checkLine } from "./notebook.js";
 import { STUDENT, writingOf } from "./saved.js";
+import { SHARED } from "./shared.js";
 
 const CHECKED = /^[ \t]*check\(\s*["']([\w-]+)["']/gm;
-const PLACEHOLDER = /^\s*\**Your answer\b:?\**:?/;
-const OURS = new RegExp(
-  [
-    /<!-- banditbook *(?<label>[\w-]*) -->.*?(?:<!-- end -->|(?!.))/s,
-    // Format 1 was the whole chapter, in MyST.
-    /^(?<fence>:{3,})\{exercise\}[^\n]*\n(?::[^\n]*\n)*?:label: *(?<first>\S+).*?(?:^\k<fence>[ \t]*$|(?!.))/ms,
-    /(?<!.)## Notes\n\n.*\{cite.*|^:{3,}\{solution\}.*/ms,
-  ]
-    .map((part) => part.source)
-    .join("|"),
-  "gms",
-);
+const PLACEHOLDER = new RegExp(SHARED.answerPrompt);
+const BOOK_TEXT = new RegExp(Object.values(SHARED.bookTextPatterns).join("|"), "gms");
 
 /** What the book keeps in the notebook's metadata. Throws if the notebook cannot be read. */
 export function aboutOf(notebook) {
   if (!Array.isArray(notebook?.cells)) throw new Error("it is not a notebook");
   const about = notebook.metadata?.banditbook ?? {};
-  if (about.format > FORMAT) throw new Error("it was made by a newer edition of the book");
+  if (about.format > SHARED.notebookFormat) throw new Error("it was made by a newer edition of the book");
   return about;
 }
 
@@ -32,13 +23,13 @@ function* piecesOf({ cells }) {
     const source = [cell.source].flat().join("").replace(/\r\n?/g, "\n");
     if (cell.cell_type === "code") {
       yield { label, source, cell };
-    } else if (source.startsWith(YOUR_NAME)) {
-      yield { label: STUDENT, source: source.slice(YOUR_NAME.length) };
+    } else if (source.startsWith(SHARED.yourName)) {
+      yield { label: STUDENT, source: source.slice(SHARED.yourName.length) };
     } else {
       let start = 0;
-      for (const found of source.matchAll(OURS)) {
+      for (const found of source.matchAll(BOOK_TEXT)) {
         yield { label, source: source.slice(start, found.index) };
-        label = found.groups.label ?? found.groups.first ?? "";
+        label = found[1] ?? found[3] ?? "";
         start = found.index + found[0].length;
       }
       yield { label, source: source.slice(start) };
@@ -54,7 +45,7 @@ function ownCode(source, exercise) {
 }
 
 const isSetUp = ({ source, cell }) =>
-  cell.metadata?.jupyter?.source_hidden || /^(# @title |%pip install )/m.test(source);
+  cell.metadata?.jupyter?.source_hidden || /^(# @title | *%pip install )/m.test(source);
 
 /**
  * The `entries`, by the names they are saved under, and the number of pieces `left` that have no

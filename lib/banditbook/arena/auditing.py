@@ -13,7 +13,7 @@ from ..core.api import AnyLearner, AnySetting, Losses
 from ..core.game import require_methods
 from ..core.progress import progress, quiet
 from ..vanilla import bernoulli, constant
-from .cases import SideBySide, ground, is_setting, own_cases, takes_sources
+from .cases import SideBySide, is_setting, own_cases, setting_for_tests, takes_sources
 from .growth import growth
 
 
@@ -141,7 +141,10 @@ def audit(learner: AnyLearner, graph: Any = None, like: Losses | None = None) ->
     any_size = like is None and isinstance(graph, str | None)
     if like is None:
         like = np.zeros((20, 4 if any_size else len(adjacency(graph))))
-    auditor, findings = _Auditor(learner, ground(learner, like, graph), any_size), list[Finding]()
+    auditor, findings = (
+        _Auditor(learner, setting_for_tests(learner, like, graph), any_size),
+        list[Finding](),
+    )
     tests: dict[str, Callable[[], str]] = {
         "Does it return distributions?": auditor.distributions,
         "Does it repeat under a seed?": auditor.repeats,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core import Floats, Instance, Plan, Setting, Tabular
-from ..core.api import AnyLearner, AnySetting, Losses, fitted, setting_of
+from ..core.api import AnyLearner, AnySetting, Losses, setting_of, with_enough_feedback
 from ..core.game import WrongSetting
 from ..core.referee import Match
 from ..core.sources import Fixed, Source
@@ -15,7 +15,7 @@ def is_setting(given: object) -> bool:
     return isinstance(given, Setting | Source)
 
 
-def ground(learner: AnyLearner, like: Losses, graph: Any) -> AnySetting:
+def setting_for_tests(learner: AnyLearner, like: Losses, graph: Any) -> AnySetting:
     """`like`, with the feedback of `graph`, or by default the least that the learner accepts."""
     setting = setting_of(like, graph)
     if not isinstance(setting, Tabular) and not own_cases(setting, 8):
@@ -24,7 +24,7 @@ def ground(learner: AnyLearner, like: Losses, graph: Any) -> AnySetting:
             "it needs the method `instances`"
         )
     try:
-        return setting if graph is not None else fitted(learner, setting)
+        return setting if graph is not None else with_enough_feedback(learner, setting)
     except WrongSetting as refusal:
         raise WrongSetting(f"{refusal}. Say where it plays with like=SETTING") from None
     except Exception:

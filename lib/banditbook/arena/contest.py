@@ -34,7 +34,7 @@ def tables(seed: int) -> dict[str, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Bout:
+class TableResult:
     """An entry's play on one table, with bandit feedback."""
 
     name: str
@@ -43,17 +43,17 @@ class Bout:
     result: Result[Game]
 
 
-def bouts(learner: BasicLearner, seed: int) -> Iterator[Bout]:
+def play_tables(learner: BasicLearner, seed: int) -> Iterator[TableResult]:
     """Each of the tables, and then the one that the search finds for this learner."""
     runs = FEW_RUNS if one_run_at_a_time(learner, Basic(np.zeros((ROUNDS, ACTIONS)))) else RUNS
 
-    def bout(name: str, description: str, losses: Floats) -> Bout:
-        return Bout(name, description, losses, play(learner, losses, "bandit", runs, seed))
+    def one(name: str, description: str, losses: Floats) -> TableResult:
+        return TableResult(name, description, losses, play(learner, losses, "bandit", runs, seed))
 
     with quiet():
-        yield from (bout(name, name, table) for name, table in tables(seed).items())
+        yield from (one(name, name, table) for name, table in tables(seed).items())
         found = worst_case(learner, ROUNDS, ACTIONS, "bandit", seed + 1, effort=0.3)
-        yield bout(SEARCH, f"{SEARCH}: {found.description}", np.asarray(found.losses))
+        yield one(SEARCH, f"{SEARCH}: {found.description}", np.asarray(found.losses))
 
 
 def enter(learner: BasicLearner) -> Chart:
@@ -62,10 +62,10 @@ def enter(learner: BasicLearner) -> Chart:
     It prints the mean regret on each table. The worst is the score, and the chart shows that table.
     """
     played = []
-    for bout in bouts(learner, seed=0):
-        print(f"{bout.result.mean_regret:7.1f}  {bout.description}")
-        played.append(bout)
-    worst = max(played, key=lambda bout: bout.result.mean_regret)
+    for one in play_tables(learner, seed=0):
+        print(f"{one.result.mean_regret:7.1f}  {one.description}")
+        played.append(one)
+    worst = max(played, key=lambda one: one.result.mean_regret)
     return Chart(
         defeat_panel(worst.losses, typical_run(worst.result)),
         regret_panel(worst.result),

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..classroom.verdict import students_traceback
 from ..core import Comparison, Plan, Unplayable
-from ..core.api import AnyLearner, AnySetting, Losses, fitted, new_match, setting_of
+from ..core.api import AnyLearner, AnySetting, Losses, new_match, setting_of, with_enough_feedback
 from ..core.plan import Checkpoints, Seed
 from ..core.validate import sharing_memory
 from ..vanilla import UCB, Exp3, Exp3IX, FollowTheLeader, Hedge, TsallisINF
@@ -23,7 +23,7 @@ FIELD: dict[str, AnyLearner] = {
 
 def _can_play(learner: AnyLearner, setting: AnySetting) -> bool:
     try:
-        fitted(learner, setting)
+        with_enough_feedback(learner, setting)
     except Unplayable:
         return False
     return True
@@ -66,7 +66,7 @@ def race(
 
     for name, learner in learners.items():
         with alone(name), sharing_memory(len(learners)):
-            matches[name] = new_match(learner, fitted(learner, setting), plan)
+            matches[name] = new_match(learner, with_enough_feedback(learner, setting), plan)
     for name, match in matches.items():
         with alone(name):
             results[name] = match.finish()

@@ -18,7 +18,14 @@ from ..core.validate import between, fits, seed_of, table_shape
 from ..vanilla import HitTheFavourite
 from ..vanilla.rehearsal import rehearsed
 from .candidates import openings, varied
-from .cases import SideBySide, ground, is_setting, one_run_at_a_time, own_cases, takes_sources
+from .cases import (
+    SideBySide,
+    is_setting,
+    one_run_at_a_time,
+    own_cases,
+    setting_for_tests,
+    takes_sources,
+)
 from .picture import defeat_panel
 
 #: Roughly how many probabilities one pass over the candidates may compute.
@@ -160,7 +167,7 @@ def hunt(
         like, rounds = rounds, None
     if like is None:
         like = np.broadcast_to(0.0, table_shape(rounds, n_actions))
-    setting = ground(learner, like, graph)
+    setting = setting_for_tests(learner, like, graph)
     T = setting.rounds if rounds is None else table_shape(rounds, 1)[0]
     if n_actions not in (None, getattr(setting, "n_actions", None)):
         raise ValueError("the number of actions is that of `like`: leave n_actions out")

@@ -1,6 +1,6 @@
 """Find the answers to an exercise in a file, wherever they stand, and reach one verdict.
 
-The page, Jupyter and the grader all come here. They differ only in where a reading is run.
+The page, Jupyter and the grader all come here. They differ only in where a slice is run.
 """
 
 import ast
@@ -12,16 +12,16 @@ from itertools import product
 from typing import Any
 
 from .checks import Check, judge, raised
-from .needs import PREFERENCES, Given, Needs
 from .patches import undoing_patches
 from .running import BUILT_IN, namespace, repeatable, run
+from .slicing import PREFERENCES, Given, Slicer
 from .statements import Cell, Statement, read_by
 from .syntax import parse_expression
 from .verdict import Verdict, students_traceback
 
 
 @dataclass(frozen=True)
-class Reading:
+class Slice:
     """A program that stands alone: these statements, and then the expression for the answer."""
 
     statements: list[Statement]
@@ -33,34 +33,34 @@ class Reading:
 
     @property
     def code(self) -> tuple[str, ...]:
-        """What it does, wherever it stands."""
+        """Its code without layout or cell numbers, by which two slices are compared."""
         return *(one.text for one in self.statements), ast.unparse(self.expression), self.problem
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One try at an exercise. It has several readings if its names could mean several things."""
+    """One try at an exercise. It has several slices if its names could mean several things."""
 
-    readings: list[Reading]
+    slices: list[Slice]
     #: Whether a check line names it.
     checked: bool
-    #: Readings that also run whatever might have changed its data, for when the others fail.
-    reserves: list[Reading] = field(default_factory=list)
+    #: Slices that also run whatever might have changed its data. They are tried if the others fail.
+    fallbacks: list[Slice] = field(default_factory=list)
 
     @property
     def code(self) -> tuple[str, ...]:
-        return self.readings[0].code
+        return self.slices[0].code
 
     @property
     def place(self) -> str:
-        first = self.readings[0]
+        first = self.slices[0]
         own = [one for one in first.statements if one.sets & read_by(first.expression)]
         return f"cell {(own[-1].cell if own else first.cell).number}"
 
 
 def unreadable(cell: Cell, error: Exception) -> Attempt:
     """The attempt in a cell that cannot be parsed."""
-    return Attempt([Reading([], ast.Constant(None), cell, students_traceback(error))], True)
+    return Attempt([Slice([], ast.Constant(None), cell, students_traceback(error))], True)
 
 
 def check_calls(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
@@ -72,6 +72,24 @@ def check_calls(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             label = getattr(given.get("name"), "value", None)
             if isinstance(label, str) and "answer" in given:
                 yield label, given["answer"]
+
+
+def check_lines(cell: Cell) -> list[tuple[str, str, range]]:
+    """The label, the answer and the line numbers of each unindented `check(...)` in the cell.
+
+    Starter code may be unfinished, so a cell that cannot be parsed is searched line by line.
+    """
+    parts = {0: cell}
+    if cell.error:
+        lines = enumerate(cell.source.split("\n"))
+        parts = {k: Cell(line) for k, line in lines if line.startswith("check")}
+    return [
+        (label, ast.unparse(answer), range(k + node.lineno, k + (node.end_lineno or 0) + 1))
+        for k, part in parts.items()
+        for node in (one.node for one in part.statements)
+        if isinstance(node, ast.Expr) and ast.unparse(node).startswith("check(")
+        for label, answer in check_calls(node)
+    ]
 
 
 @dataclass
@@ -90,12 +108,12 @@ class File:
         point, given = self.statements.index(after) + 1, {**dict.fromkeys(BUILT_IN), **self.given}
         names = read_by(expression, calling=True)
         attempt, seen = Attempt([], checked), set()
-        for wary, prefer in product((False, True), PREFERENCES):
-            needed = Needs(self.statements, point, given, prefer, wary).of(names)
-            reading = Reading(needed, expression, after.cell)
-            if reading.code not in seen:
-                seen.add(reading.code)
-                (attempt.reserves if wary else attempt.readings).append(reading)
+        for assume_mutation, prefer in product((False, True), PREFERENCES):
+            needed = Slicer(self.statements, point, given, prefer, assume_mutation).of(names)
+            program = Slice(needed, expression, after.cell)
+            if program.code not in seen:
+                seen.add(program.code)
+                (attempt.fallbacks if assume_mutation else attempt.slices).append(program)
         return attempt
 
     def attempts(self, label: str, name: str) -> list[Attempt]:
@@ -116,7 +134,7 @@ class File:
         for attempt in sorted(found, key=lambda attempt: not attempt.checked):
             distinct.setdefault(attempt.code, attempt)
         if len(distinct) > 1:  # the starter's check line is no attempt once its answer is renamed
-            distinct.pop(Reading([], by_name, self.cells[0]).code, None)
+            distinct.pop(Slice([], by_name, self.cells[0]).code, None)
         return list(distinct.values())
 
 
@@ -124,38 +142,36 @@ def no_check(*_: Any, **__: Any) -> None:
     """Stands for `check` in code whose verdict is being reached already."""
 
 
-def judge_reading(
-    reading: Reading, test: Check, names: Mapping[str, Any], seed: int = 0
-) -> Verdict:
-    """Run the reading on a copy of the set-up's `names`, and check its answer."""
-    if reading.problem:
-        return Verdict(False, f"Your code cannot be read.\n{reading.problem}")
+def judge_slice(program: Slice, test: Check, names: Mapping[str, Any], seed: int = 0) -> Verdict:
+    """Run the program on a copy of the set-up's `names`, and check its answer."""
+    if program.problem:
+        return Verdict(False, f"Your code cannot be read.\n{program.problem}")
     own = namespace({**names, "check": no_check})
     with repeatable(), undoing_patches() as patched:
         try:
             with redirect_stdout(None):
-                for one in reading.statements:
+                for one in program.statements:
                     run(one.node, one.cell, own)
-            if isinstance(name := reading.expression, ast.Name) and name.id not in own:
+            if isinstance(name := program.expression, ast.Name) and name.id not in own:
                 return Verdict(False, f"Your code must define `{name.id}`: keep that name.")
-            verdict = judge(test, run(reading.expression, reading.cell, own), seed)
+            verdict = judge(test, run(program.expression, program.cell, own), seed)
         except (Exception, SystemExit) as error:
             verdict = raised(error)
     return Verdict(False, f"Your answer replaces {patched[0]}.") if patched else verdict
 
 
 def decide(
-    attempts: Sequence[Attempt], verdict_on: Callable[[Reading], Verdict]
-) -> tuple[Verdict, Attempt, Reading]:
-    """The first reading that passes, so that nothing else in a file can spoil a right answer.
+    attempts: Sequence[Attempt], verdict_on: Callable[[Slice], Verdict]
+) -> tuple[Verdict, Attempt, Slice]:
+    """The first program that passes, so that nothing else in a file can spoil a right answer.
 
-    If none does, the verdict is the first reading's.
+    If none does, the verdict is the first program's.
     """
     failures = []
     for attempt in attempts:
-        for reading in attempt.readings + attempt.reserves:
-            verdict = verdict_on(reading)
+        for program in attempt.slices + attempt.fallbacks:
+            verdict = verdict_on(program)
             if verdict.passed:
-                return verdict, attempt, reading
-            failures.append((verdict, attempt, reading))
+                return verdict, attempt, program
+            failures.append((verdict, attempt, program))
     return failures[0]

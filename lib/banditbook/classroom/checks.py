@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..core.progress import quiet
-from .borrowing import forbidding, refuse_the_librarys
 from .diagnosis import diagnosed
+from .forbidden_calls import forbidding, refuse_library_answer
 from .verdict import Failure, Verdict, students_traceback
 
 #: Takes the student's function or class and a generator. It raises `Failure`, or it passes, and
@@ -36,7 +36,7 @@ def exercise(
     def register(test: Check) -> Check:
         @wraps(test)
         def guarded(answer: Any, rng: np.random.Generator) -> str | None:
-            refuse_the_librarys(answer)
+            refuse_library_answer(answer)
             with forbidding([without] if isinstance(without, str) else without):
                 return test(answer, rng)
 

@@ -39,7 +39,7 @@ class _Survey:
 _survey: ContextVar[_Survey | None] = ContextVar("survey", default=None)
 
 
-def surveying() -> bool:
+def is_second_run() -> bool:
     return _survey.get() is not None
 
 
@@ -56,7 +56,7 @@ def _surveyed(right: bool, contradicted: Set[str]) -> bool:
 
 
 @contextmanager
-def surviving() -> Iterator[None]:
+def skipping_failed_cases() -> Iterator[None]:
     """On a second run, a case in which the answer breaks down tells nothing, and is passed over."""
     try:
         yield
@@ -65,7 +65,7 @@ def surviving() -> Iterator[None]:
             raise
 
 
-def weigh(
+def require_right(
     right: bool,
     evidence: Mapping[str, bool],
     case: str,

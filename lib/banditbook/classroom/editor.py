@@ -8,7 +8,7 @@ from typing import Any
 
 from ..charts import Chart
 from ..charts.display import gathered
-from .answers import File, decide, judge_reading, no_check
+from .answers import File, decide, judge_slice, no_check
 from .checks import check_named
 from .patches import undoing_patches
 from .running import namespace, run
@@ -62,7 +62,7 @@ def _run_whole(cell: Cell, names: Mapping[str, Any]) -> Any:
 def _verdict(source: str, names: Mapping[str, Any], label: str, answer: str) -> Verdict:
     file = File([Cell(with_check_line(source, label, answer))], dict.fromkeys(names))
     test = check_named(label)
-    return decide(file.attempts(label, answer), lambda one: judge_reading(one, test, names))[0]
+    return decide(file.attempts(label, answer), lambda one: judge_slice(one, test, names))[0]
 
 
 def submit(

@@ -16,8 +16,8 @@ import numpy as np
 from ..core import Floats, Game, Ints, Result, play
 from ..core.dealer import NoDistribution
 from ..core.mistakes import HiddenLoss
-from .borrowing import watching
-from .diagnosis import surveying, surviving, weigh
+from .diagnosis import is_second_run, require_right, skipping_failed_cases
+from .forbidden_calls import watching
 from .verdict import Failure, brief, students_traceback
 
 NO_WEIGHT = "The importance weight is missing: divide the loss by the chance of seeing it."
@@ -117,7 +117,7 @@ def expect_call(
     `not_finite` is said of a NaN or an infinity, and `otherwise` of anything else, if no mistake
     fits. They are not confirmed, so they should only restate what is required.
     """
-    with surviving():
+    with skipping_failed_cases():
         got, case = call(function, **arguments), written(function, arguments)
         expect_value(case, got, expected, mistakes, not_finite, tolerance, otherwise)
 
@@ -133,7 +133,7 @@ def expect_value(
 ) -> None:
     """`expect_call`, for a result that is already in hand."""
     right = close(got, expected, tolerance)
-    if right and not surveying():
+    if right and not is_second_run():
         return
     array = numbers(got, np.shape(expected))
     broke = array is not None and bool((np.isfinite(expected) & ~np.isfinite(array)).any())
@@ -142,7 +142,7 @@ def expect_value(
         fits = close(got, wrong, tolerance)
         if fits or not _differ_by_breakdown(got, wrong, expected, tolerance):
             evidence[words] = fits
-    weigh(right, evidence, case, expected, got, not_finite if broke else otherwise)
+    require_right(right, evidence, case, expected, got, not_finite if broke else otherwise)
 
 
 def _differ_by_breakdown(got: Any, wrong: Any, expected: Any, tolerance: float) -> bool:
@@ -210,7 +210,7 @@ def expect_play(
     def played(graph: Any) -> Result[Game]:
         return play(make(*arguments.values()), table, graph, runs, seed, watch=True)
 
-    with surviving():
+    with skipping_failed_cases():
         with trying(case):
             try:
                 result = played(graph)
@@ -226,13 +226,15 @@ def expect_play(
         run = Run(table, result.actions[0], result.distributions)
         expected, suspects = rule(run), {} if long_game else mistakes or {}
         wrong = ~np.isclose(run.p, expected, rtol=1e-6, atol=1e-6).all(axis=1)
-        if wrong.any() or surveying():
+        if wrong.any() or is_second_run():
             t = wrong.argmax()
             history = f"After drawing {brief(run.actions[:t])}, its" if t else "Its first"
             vanished = long_game and (run.p[t][expected[t] > 1e-6] == 0).any()
             evidence = {words: close(run.p, bad(run)) for words, bad in suspects.items()}
             case += f"\n{history} distribution is wrong:"
-            weigh(not wrong.any(), evidence, case, expected[t], run.p[t], OVERFLOW * bool(vanished))
+            require_right(
+                not wrong.any(), evidence, case, expected[t], run.p[t], OVERFLOW * bool(vanished)
+            )
 
 
 def _explain(error: NoDistribution, long_game: bool, played: Callable[[Any], Result[Game]]) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
-from .answers import Attempt, File, check_calls, decide, judge_reading, unreadable
+from .answers import Attempt, File, check_calls, decide, judge_slice, unreadable
 from .checks import check_named, judge
 from .running import set_up_names
 from .statements import Cell
@@ -28,7 +28,7 @@ def check(name: str, answer: Any) -> None:
     if attempt is None:
         print(judge(test, answer))
     else:
-        print(decide([attempt], lambda reading: judge_reading(reading, test, names))[0])
+        print(decide([attempt], lambda program: judge_slice(program, test, names))[0])
 
 
 def _cells_run(caller: FrameType) -> list[Cell]:

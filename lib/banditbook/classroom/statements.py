@@ -15,7 +15,7 @@ IMPORTS = ast.Import | ast.ImportFrom
 CAPTURES = ast.ExceptHandler | ast.MatchAs | ast.MatchStar
 CONSTANTS = ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop
 #: Calls of these change nothing that they are given.
-ONLOOKERS = {"print", "display", "check", "show", "help"}
+PURE_CALLS = {"print", "display", "check", "show", "help"}
 
 
 def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
@@ -98,11 +98,11 @@ class Effects:
     calls: set[str] = field(default_factory=set)
 
 
-def _effects(nodes: Iterable[ast.AST], wary: bool) -> Effects:
-    """A call whose value is used, as in `y = x.pop()`, counts only if `wary`."""
+def _effects(nodes: Iterable[ast.AST], assume_mutation: bool) -> Effects:
+    """A call whose value is used, as in `y = x.pop()`, counts only if `assume_mutation`."""
     found = Effects()
     for node in nodes:
-        call = node.value if isinstance(node, ast.Expr) else node if wary else None
+        call = node.value if isinstance(node, ast.Expr) else node if assume_mutation else None
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
             found.stores |= _root(node)
         elif isinstance(node, DEFINITIONS):
@@ -112,7 +112,7 @@ def _effects(nodes: Iterable[ast.AST], wary: bool) -> Effects:
             name = call.func.id if isinstance(call.func, ast.Name) else ""
             if name == "setattr":
                 found.stores.update(*map(_root, given[:1]))
-            elif name not in ONLOOKERS:
+            elif name not in PURE_CALLS:
                 found.hands.update(*map(_root, given if name else [call.func, *given]))
                 found.calls.add(name)
     return found
@@ -126,7 +126,7 @@ class Statement:
         #: The names that it sets; "*" stands for those of `from module import *`.
         self.sets = _bound(node)
         self.reads, self.reads_when_called = read_by(node), read_by(node, calling=True)
-        self.effects = _effects(_in_scope(node), wary=False)
+        self.effects = _effects(_in_scope(node), assume_mutation=False)
         #: Whether it names code, as opposed to data.
         self.defines = isinstance(node, DEFINITIONS | IMPORTS)
         #: Whether it sets its names on every path.
@@ -135,7 +135,7 @@ class Statement:
     @cached_property
     def possible_effects(self) -> Effects:
         """Its effects, if any call in it may change what it is given."""
-        return self.effects if self.defines else _effects(ast.walk(self.node), wary=True)
+        return self.effects if self.defines else _effects(ast.walk(self.node), assume_mutation=True)
 
     @cached_property
     def is_constant(self) -> bool:
@@ -146,7 +146,7 @@ class Statement:
     @cached_property
     def changes_when_called(self) -> set[str]:
         """The global names that a call of the function it defines may set or change."""
-        inside = _effects(ast.walk(self.node), wary=False)
+        inside = _effects(ast.walk(self.node), assume_mutation=False)
         changed = (inside.stores | inside.hands) & self.reads_when_called
         return changed | _declared_global(self.node)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Run, call, exercise, expect_call, expect_play
-from ..classroom.diagnosis import surviving
+from ..classroom.diagnosis import skipping_failed_cases
 from ..classroom.expect import (
     FAVOURS_LOSS,
     NO_WEIGHT,
@@ -98,7 +98,7 @@ def _sources(answer: Any, rng: Generator) -> None:
                 "The receiver's delay limits the distance too.": patient[v],
                 "Use the receiver's delay and the sender's time-to-live.": swapped[v],
             }
-            with surviving():
+            with skipping_failed_cases():
                 got = call(answer, **arguments)
                 got = sorted(got) if np.iterable(got) else got
                 expect_value(written(answer, arguments), got, expected, mistakes)

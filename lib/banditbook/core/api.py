@@ -38,7 +38,7 @@ def setting_of(losses: Losses, graph: Any = None) -> AnySetting:
     return (losses if graph is None else losses.showing(graph)).for_one_call()
 
 
-def fitted(learner: AnyLearner, setting: S) -> S:
+def with_enough_feedback(learner: AnyLearner, setting: S) -> S:
     """`setting` if the learner accepts it, and else the same with the least feedback that does."""
     try:
         setting.rules(learner, Plan(runs=1, checkpoints=1))

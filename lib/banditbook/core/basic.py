@@ -12,7 +12,7 @@ from .game import SHOWN, Game, Learner
 from .plan import Plan
 from .record import Record
 from .result import Result
-from .schedule import Schedule
+from .schedule import FeedbackGraphs
 from .setting import Instance, Rules, Setting
 from .sources import source_of
 
@@ -30,8 +30,8 @@ class Basic(Setting[Game, Feedback, Result[Game]]):
         self.rounds, self.n_actions = self.source.rounds, self.source.n_actions
         self.schedule = self._read(graph)
 
-    def _read(self, graph: Any) -> Schedule:
-        return Schedule.read(graph, self.rounds, self.n_actions, self.source.names or ())
+    def _read(self, graph: Any) -> FeedbackGraphs:
+        return FeedbackGraphs.read(graph, self.rounds, self.n_actions, self.source.names or ())
 
     def rules(self, learner: BasicLearner, plan: Plan) -> "BasicRules":
         return BasicRules(learner, self, plan)
@@ -46,7 +46,7 @@ class Basic(Setting[Game, Feedback, Result[Game]]):
         other, graphs = Basic(losses), self.schedule.graphs
         other.schedule = self.schedule
         if len(graphs) > 1:
-            other.schedule = Schedule(
+            other.schedule = FeedbackGraphs(
                 "graph", [graphs[t % len(graphs)] for t in range(other.rounds)]
             )
         return other

@@ -28,7 +28,7 @@ COLUMNS = (
 
 
 #: A learner is not called worse for trailing by less than this share of the best one's regret.
-TRIFLE = 1e-3
+TIE_TOLERANCE = 1e-3
 
 
 def _same_feedback(one: Result[Any], other: Result[Any]) -> bool:
@@ -101,7 +101,7 @@ class Comparison(Mapping[str, Result[Any]]):
         behind = result.regret[:pairs, -1] - best.regret[:pairs, -1]
         worse = (
             behind.mean()
-            > np.nan_to_num(spread := margin(behind)) + TRIFLE * abs(best.mean_regret) + 1e-9
+            > np.nan_to_num(spread := margin(behind)) + TIE_TOLERANCE * abs(best.mean_regret) + 1e-9
         )
         return (
             float(behind.mean()),

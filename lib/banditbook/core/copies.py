@@ -1,4 +1,4 @@
-"""Copies of a player that do not share their luck.
+"""Give each copy of a learner or an adversary its own random stream.
 
 A learner may hold a generator of its own, as a wrapped policy from another library does. Plain
 copies of it would all draw the same numbers.
@@ -64,7 +64,9 @@ def _has_drawn(own: Own) -> bool:
     return position != 624  # the Mersenne twister's, when it has just been seeded
 
 
-def part_ways(copies: Sequence[object], games: Sequence[object], rng: np.random.Generator) -> None:
+def reseed_duplicates(
+    copies: Sequence[object], games: Sequence[object], rng: np.random.Generator
+) -> None:
     """Seed anew each generator that `start` has made alike in two copies."""
     alike: dict[bytes, dict[int, Own]] = {}
     for copy, game in zip(copies, games, strict=True):

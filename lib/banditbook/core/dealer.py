@@ -63,7 +63,7 @@ class Dealer(ABC):
         return np.array(action)[None]
 
 
-class Drawing(Dealer):
+class DiscreteDealer(Dealer):
     """Draws one of N actions from a distribution."""
 
     def __init__(self, shape: tuple[int, ...], who: str) -> None:

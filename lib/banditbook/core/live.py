@@ -9,11 +9,11 @@ import numpy as np
 
 from .arrays import Floats
 from .basic import BasicLearner
-from .dealer import Drawing
+from .dealer import DiscreteDealer
 from .feedback import BanditFeedback
 from .game import Game, TooLittleFeedback, Unplayable
 from .plan import Plan, Seed
-from .player import Player, batched, started
+from .player import LearnerAdapter, batched, started
 from .validate import ROUNDING, fits, whole
 
 #: The version of a pickled `Live`.
@@ -55,7 +55,8 @@ class Live:
             return Game(horizon, self.n_actions, 1, plan.generator("learner"))
 
         with self._explaining():
-            trial = Player(learner, game())  # one round on a spare copy, so that faults show now
+            # Play one round on a spare copy, so that any fault shows now.
+            trial = LearnerAdapter(learner, game())
             action = self._draw(trial.act(), plan.generator("referee"))[0]
             trial.update(BanditFeedback(np.array([action]), np.ones(1), self.n_actions))
             self._learner = started(batched(learner, game()), game())
@@ -79,7 +80,7 @@ class Live:
             ) from None
 
     def _draw(self, stated: Any, rng: np.random.Generator) -> tuple[int, Floats]:
-        dealer = Drawing((1, self.n_actions), self._name)
+        dealer = DiscreteDealer((1, self.n_actions), self._name)
         p = dealer.accept(stated, self.played)
         return int(dealer.draw(rng.random(1))[0]), p[0].copy()
 

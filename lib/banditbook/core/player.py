@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .copies import fresh_copy, part_ways
+from .copies import fresh_copy, reseed_duplicates
 from .feedback import AnyFeedback
 from .game import AnyGame, Learner, Unplayable, WrongSetting, require_methods
 from .mistakes import MixedRuns, update_watched
@@ -53,7 +53,7 @@ class EachRun(Generic[G, F]):
         rngs = game.rng.spawn(len(self.places))
         games = [narrow(game, runs=1, rng=rng, split=self.split) for rng in rngs]
         self.copies = [started(self.learner, own) for own in games]
-        part_ways(self.copies, games, game.rng)
+        reseed_duplicates(self.copies, games, game.rng)
 
     def act(self, *context: object) -> ArrayLike:
         stated: list[Any] = [_by_action(copy.act(*context)) for copy in self.copies]
@@ -90,7 +90,7 @@ def batched(learner: Learner[G, F], game: G) -> Learner[G, F]:
     return EachRun(learner, split) if split else learner
 
 
-class Player(Generic[G, F]):
+class LearnerAdapter(Generic[G, F]):
     """A learner at play. `context` names the arguments that the setting hands to `act`."""
 
     def __init__(self, learner: Learner[G, F], game: G, context: tuple[str, ...] = ()) -> None:

@@ -28,14 +28,16 @@ def shown(name: object) -> Shown:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class FeedbackGraphs:
     """`graphs` is empty where the feedback has a name, and else has one matrix, or one a round."""
 
     kind: FeedbackKind
     graphs: Sequence[Bools] = ()
 
     @classmethod
-    def read(cls, graph: Any, rounds: int, n_actions: int, names: Sequence[object]) -> "Schedule":
+    def read(
+        cls, graph: Any, rounds: int, n_actions: int, names: Sequence[object]
+    ) -> "FeedbackGraphs":
         """From None, a name, one graph, or exactly `rounds` graphs. `names` are the columns'."""
         if graph is None or isinstance(graph, str):
             if graph not in (None, *SHOWN):

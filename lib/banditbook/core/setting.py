@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, runtime_chec
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats
-from .dealer import Dealer, Drawing
+from .dealer import Dealer, DiscreteDealer
 from .game import Learner
 from .plan import Plan
-from .player import F, G, Player
+from .player import F, G, LearnerAdapter
 from .record import Record
 from .result import Result
 
@@ -30,12 +30,12 @@ class Rules(ABC, Generic[G, F, R]):
     #: The arguments of `act`, in words.
     context: ClassVar[tuple[str, ...]] = ()
     #: What checks an answer of `act`, and turns it into an action.
-    dealer_type: ClassVar[type[Dealer]] = Drawing
+    dealer_type: ClassVar[type[Dealer]] = DiscreteDealer
 
     def __init__(self, learner: Learner[G, F], game: G, plan: Plan) -> None:
         self.game, self.plan = game, plan
         plan.check_size(game.rounds, game.axes, self.dealer_type.action_bytes(game.axes))
-        self.player = Player(learner, game, self.context)
+        self.player = LearnerAdapter(learner, game, self.context)
         self.dealer = self.dealer_type.for_game(game, plan, self.player.name)
 
     def ask(self, t: int) -> ArrayLike:

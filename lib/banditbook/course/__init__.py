@@ -1,3 +1,1 @@
-"""The lecturer's tools: assignments, handouts and grading. The page never loads these."""
-
-__all__: list[str] = []  # they are used through the `banditbook` command
+"""The lecturer's tools. Neither the published page nor the students' wheel has them."""

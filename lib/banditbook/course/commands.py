@@ -1,162 +1,125 @@
-"""What `banditbook handout`, `grade` and `mark` do, and what they say."""
+"""The lecturer's commands: their options, and what they print."""
 
-from argparse import Namespace
+import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ..classroom.answers import File, decide
-from ..classroom.chapter import chapter_names, default_folder, read_chapters
-from ..classroom.editor import with_check_line
-from ..classroom.statements import Cell
-from ..classroom.verdict import Verdict
-from . import grading, sheet
-from .assignment import Assignment, Task, read_assignment, site_address, whole_chapters
-from .book import Book, Source
-from .desk import Desk
-from .examiner import Terms
-from .files import output_folder, write_all
-from .gradebook import Gradebook, Person
-from .handout import write_handouts
-from .invigilator import Invigilator
-from .record import Record, read_record
-from .results import rows
-from .systems import students_in
-from .uploads import uploads
+from ..arena.command import at_least
+from .book import read_book
+from .handouts.assignment import read_assignment, site_address, whole_chapters
+from .handouts.notebooks import write_handouts
+from .marks import grade
+from .marks.server import MarkingServer
+from .runner.trial import try_out
+from .runner.worker import Limits
+from .tournament.playing import tournament
+
+DELIVERY = "a course system's zip, or a folder with an entry a student"
 
 
-def _book(options: Namespace) -> tuple[Book, Path]:
-    folder = options.book or default_folder()
-    return Book(read_chapters(folder)), folder
-
-
-def _chapter(book: Book, number: int) -> list[Source]:
-    return [book.sources[name] for name in chapter_names(book.sources, number)]
-
-
-def _try_out(task: Task) -> None:
-    """A lecturer's own solution must pass both of its checks, and the starter must not."""
-    invigilator, one = Invigilator(Terms(seed=1, confined=False), []), task.exercise
-
-    def verdict(code: str) -> Verdict:
-        file = File([Cell(with_check_line(code, one.name, one.answer or ""))], task.source.given)
-        tries = file.attempts(one.name, one.answer or "")
-        public, _, reading = decide(tries, lambda reading: invigilator.verdict(task, reading))
-        hidden = public.passed and task.source.hidden
-        return invigilator.verdict(task, reading, hidden=True) if hidden else public
-
-    if verdict(one.starter).passed:
-        raise ValueError(f"the starter code of {one.name} already passes its checks")
-    if one.solution and not (found := verdict(one.solution)).passed:
-        raise ValueError(f"the solution of {one.name} fails its own check: {found.message}")
-
-
-def handout(options: Namespace) -> None:
-    book, site = _book(options)[0], options.site and site_address(options.site)
-    if options.what.isdecimal():
-        assignments = [whole_chapters([one], site) for one in _chapter(book, int(options.what))]
+def _handout(what: str, out: Path, site: str | None, force: bool, book: Path | None) -> None:
+    contents, site = read_book(book), site and site_address(site)
+    if what.isdecimal():
+        assignments = [whole_chapters([one], site) for one in contents.chapter(int(what))]
     else:
-        assignment = read_assignment(Path(options.what), book)
+        assignment = read_assignment(Path(what), contents)
         assignments = [replace(assignment, site=site or assignment.site)]
     for task in (task for one in assignments for task in one.tasks):
-        if task.source.own and task.exercise.answer:
-            _try_out(task)
+        if task.exercise.answer and (task.page.custom or task.page.hidden):
+            try_out(task)
         if task.exercise.answer and task.exercise.written and not task.written:
             print(
                 f"{task.label} also asks for a written answer, which has no points. To give it "
                 f"some, write: {task.label} = {{code = 2, written = 1}}"
             )
-    for path in write_handouts(assignments, book, options.out, options.force):
+    for path in write_handouts(assignments, contents, out, force):
         print(f"Wrote {path}")
-    if not options.what.isdecimal():
+    if not what.isdecimal():
         where = "" if assignments[0].site else ", after the address of the published book"
         print(f"The link for students{where}:\n{assignments[0].link}")
-        if any(task.source.own for task in assignments[0].tasks):
+        if any(task.page.custom for task in assignments[0].tasks):
             print("A link carries no code. For your own exercises, the page asks for the handout.")
 
 
-def _fill(gradebook: Gradebook, record: Record, out: Path) -> None:
-    people = [
-        Person(name, [row["id"], marked.email, name], [name, row["name"]], float(row["total"]))
-        for name, row in rows(record).items()
-        if (marked := record.entries[name].marked)
-    ]
-    content, missing = gradebook.filled(people)
-    path = out / f"gradebook{gradebook.path.suffix}"
-    write_all({path: content})
-    print(f"Wrote {path}, with {len(people) - len(missing)} marks in {gradebook.heading!r}")
-    if missing:
-        print(
-            f"No mark was entered for {', '.join(missing)}: no one row of it is theirs alone. "
-            "Type their ids from it into marks.csv, and grade again."
-        )
+def _grade(**options: Any) -> None:
+    print(grade(**options))
 
 
-def _report(record: Record, assignment: Assignment, out: Path) -> None:
-    table = rows(record)
-    graded = [(table[name], one.marked) for name, one in record.entries.items() if one.marked]
-    noted = sum(bool(row["notes"]) for row, _ in graded)
-    print(f"Graded {len(graded)} students with seed {record.seed}; {noted} have a note.")
-    print(f"Wrote {out / 'marks.csv'}, and feedback in {out / 'feedback'}")
-    if assignment.due and (unknown := sum(not row["late"] for row, _ in graded)):
-        print(f"For {unknown}, the files do not show when they were handed in, so late is blank.")
-    unmarked = sum(
-        any(marked.written.get(part.label, ())) and sheet.number(row[part.column]) is None
-        for row, marked in graded
-        for part in record.parts
-        if part.written and part.points
-    )
-    if unmarked:
-        print(f"{unmarked} written answers have no mark yet, and count as 0. Read them in")
-        print(f"{out / 'written.html'}, or mark them with: banditbook mark {out}")
-
-
-def _report_changes(before: dict[str, sheet.Row], after: dict[str, sheet.Row]) -> None:
-    for name, row in before.items():
-        was, now = (one.get("checked total") for one in (row, after.get(name, {})))
-        if name not in after:
-            print(f"{name} is left out, being in neither marks.csv nor this delivery.")
-        elif was and was != now:
-            print(f"{name} had {was} for code, and now has {now}.")
-
-
-def grade(options: Namespace) -> None:
-    source = options.folder.resolve()
-    out = output_folder(source, options.out, "marks")
-    students, record = students_in(uploads(options.folder)), read_record(out)
-    if not students:
-        raise ValueError(f"there are no submissions in {options.folder}")
-    book, chapters = _book(options)
-    if options.assignment:
-        assignment = read_assignment(options.assignment, book)
-    elif options.chapter is not None:
-        assignment = whole_chapters(_chapter(book, options.chapter))
-    else:
-        assignment = grading.chapters_answered(students, book, record)
-    parts, export = grading.parts_of(assignment, book), options.gradebook
-    gradebook = export and Gradebook(export, assignment, options.column, options.out_of)
-    for one in students if gradebook else ():
-        if one.late is None and one.submitted is None:
-            one.late = gradebook.late(Person(one.name, [one.id], [one.name]))
-
-    terms = Terms(0, options.time_limit, options.memory_limit, not options.unconfined)
-    private = [source, out, chapters, *filter(None, [options.assignment, options.gradebook])]
-    trial = Invigilator(terms, private)
-    for task in {task.source: task for task in assignment.tasks if task.exercise.answer}.values():
-        trial.rehearse(task)
-    terms = replace(terms, seed=grading.begin(record, parts, out, options.seed, options.force))
-    invigilator = Invigilator(terms, private, out / grading.VERDICTS)
-    before = rows(record)
-    record = grading.grade(students, assignment, parts, invigilator, out)
-    _report(record, assignment, out)
-    _report_changes(before, rows(record))
-    if gradebook:
-        _fill(gradebook, record, out)
-
-
-def mark(options: Namespace) -> None:
-    with Desk(options.folder) as desk:
-        print(f"Open {desk.address}\nPress Ctrl-C when you have finished.", flush=True)
+def _mark(folder: Path) -> None:
+    with MarkingServer(folder) as server:
+        print(f"Open {server.address}\nPress Ctrl-C when you have finished.", flush=True)
         try:
-            desk.serve_forever()
+            server.serve_forever()
         except KeyboardInterrupt:
             print("\nYour marks are saved. For a gradebook, run `grade --gradebook` again.")
+
+
+def _tournament(time_limit: int, memory_limit: int, unconfined: bool, **options: Any) -> None:
+    print(tournament(limits=Limits(0, time_limit, memory_limit, not unconfined), **options))
+
+
+def _add_handout(commands: Any) -> argparse.ArgumentParser:
+    about = "write a notebook for students, a copy with solutions, and the wheel that they install"
+    handout = commands.add_parser("handout", help=about, description=about)
+    handout.add_argument("what", metavar="ASSIGNMENT", help="a TOML file, or a chapter's number")
+    handout.add_argument("--out", type=Path, default=Path(), help="the folder to write to")
+    handout.add_argument("--site", help="the address of the published book, for links to it")
+    handout.add_argument("--force", action="store_true", help="replace notebooks that exist")
+    handout.set_defaults(run=_handout)
+    return handout
+
+
+def _add_limits(command: argparse.ArgumentParser, seconds: int, each: str) -> None:
+    add = command.add_argument
+    for flag, least, default, unit in [
+        ("--time-limit", 1, seconds, f"seconds of computing for each {each}"),
+        ("--memory-limit", 512, Limits.megabytes, f"megabytes for each {each}, on Linux"),
+    ]:
+        add(flag, type=at_least(least), default=default, help=f"{unit} ({default})")
+    add("--unconfined", action="store_true", help="give students' code your files and network")
+
+
+def _add_tournament(commands: Any) -> None:
+    about = "play the entries that students made in the arena, and write a leaderboard"
+    command = commands.add_parser("tournament", help=about, description=about)
+    add = command.add_argument
+    add("folder", type=Path, help=DELIVERY)
+    add("--out", type=Path, help="the folder to write to (default: FOLDER-tournament)")
+    add("--seed", type=at_least(0), help="for the tables (default: drawn once, and kept)")
+    _add_limits(command, 40, "entry")
+    command.set_defaults(run=_tournament)
+
+
+def _add_grade(commands: Any) -> argparse.ArgumentParser:
+    about = "check what students handed in, and write a sheet of marks and their feedback"
+    command = commands.add_parser("grade", help=about, description=about)
+    add = command.add_argument
+    add("submissions", metavar="folder", type=Path, help=DELIVERY)
+    add("--out", type=Path, help="the folder to write to (default: FOLDER-marks)")
+    what = command.add_mutually_exclusive_group()
+    what.add_argument("--assignment", type=Path, help="the TOML file that sets the work")
+    what.add_argument("--chapter", type=int, help="grade this chapter's exercises")
+    add("--gradebook", type=Path, help="the course system's export; a copy is filled in")
+    add("--column", help="the gradebook's column (default: the assignment's title)")
+    add("--out-of", type=float, help="scale the gradebook's marks to this maximum")
+    add("--seed", type=at_least(0), help="for the fresh inputs (default: drawn once, and kept)")
+    _add_limits(command, Limits.seconds, "answer")
+    add("--force", action="store_true", help="run everything again; typed marks are still kept")
+    command.set_defaults(run=_grade)
+    return command
+
+
+def _add_mark(commands: Any) -> None:
+    about = "read the written answers in a browser, and type marks and comments beside them"
+    mark = commands.add_parser("mark", help=about, description=about)
+    mark.add_argument("folder", type=Path, help="the folder that `grade` wrote")
+    mark.set_defaults(run=_mark)
+
+
+def add_commands(commands: Any) -> None:
+    """Add `handout`, `grade`, `mark` and `tournament` to the program's subparsers."""
+    for command in _add_handout(commands), _add_grade(commands):
+        command.add_argument("--book", type=Path, help="the chapters' folder (default: this book)")
+    _add_mark(commands)
+    _add_tournament(commands)

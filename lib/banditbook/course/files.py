@@ -9,7 +9,7 @@ from ..data.text import decode
 
 
 def read_text(path: Path) -> str:
-    """A file that a person has edited or saved from a spreadsheet."""
+    """Read a file that a person has edited, or saved from a spreadsheet, with \\n for line ends."""
     try:
         return re.sub(r"\r\n?", "\n", decode(path.read_bytes())[0])
     except ValueError as error:
@@ -17,7 +17,7 @@ def read_text(path: Path) -> str:
 
 
 def output_folder(delivery: Path, given: Path | None, suffix: str) -> Path:
-    """Where to write what comes of a folder or a zip: by default beside it, under its name."""
+    """The folder for the results of a delivery. By default it is DELIVERY-SUFFIX, beside it."""
     source = delivery.resolve()
     out = given or source.with_name(f"{source.name if source.is_dir() else source.stem}-{suffix}")
     if out.resolve().is_relative_to(source):
@@ -25,11 +25,11 @@ def output_folder(delivery: Path, given: Path | None, suffix: str) -> Path:
     return out
 
 
-def refuse_to_overwrite(paths: Iterable[Path], force: bool, option: str = "--out") -> None:
+def refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:
     for path in paths:
         if path.exists() and not force:
             raise FileExistsError(
-                f"{path} exists. Choose another {option}, or pass --force to replace it"
+                f"{path} exists. Choose another --out, or pass --force to replace it"
             )
 
 

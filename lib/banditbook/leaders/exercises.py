@@ -8,8 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Failure, Run, call, exercise, expect_call, expect_play
-from ..classroom.borrowing import LEARNERS
-from ..classroom.diagnosis import weigh
+from ..classroom.diagnosis import require_right
 from ..classroom.expect import (
     OVERFLOW,
     UNUSED_RATE,
@@ -23,6 +22,7 @@ from ..classroom.expect import (
     totals_before,
     written,
 )
+from ..classroom.forbidden_calls import LEARNERS
 from ..core import Floats, Ints, least, softmax
 from .regularisers import Entropy, Tsallis
 
@@ -123,7 +123,7 @@ def _barrier(answer: Any, rng: Generator) -> None:
             "That is the Tsallis regulariser's leader.": close(p, Tsallis().leader(Z, eta)),
         }
         wanted = "a distribution at which Z(i) − 1 / (eta p(i)) is the same for every action"
-        weigh(optimal(eta * Z), evidence, case, wanted, got, "")
+        require_right(optimal(eta * Z), evidence, case, wanted, got, "")
 
 
 @exercise("thompsons-chances")

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import exercise, expect_call
-from ..classroom.borrowing import LEARNERS
 from ..classroom.expect import OVERFLOW, WRONG_SIGN, generators, percentages
+from ..classroom.forbidden_calls import LEARNERS
 from ..core import Floats, softmax
 from .dag import Dag
 from .subsets import capped, systematic_sample

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..core import Floats, Learner, Unplayable, against
 from ..core.arrays import read_only
-from ..core.dealer import Drawing
+from ..core.dealer import DiscreteDealer
 from ..core.feedback import NAMED
 from ..core.game import Shown, require_methods
-from ..core.player import Player
+from ..core.player import LearnerAdapter
 from ..core.validate import whole
 from .exp2 import LinearGame
 from .set_game import SetFeedback, SetGame
@@ -50,8 +50,8 @@ class Listed:
         kind: Shown = "full" if game.feedback == "full" else "bandit"
         size = game.rounds, len(self.sets), game.runs
         inner = LinearGame(*size, game.rng.spawn(1)[0], kind, features=self.sets)
-        self.player = Player(self.learner, inner)
-        self.dealer, self.t = Drawing(inner.axes, self.player.name), 0
+        self.player = LearnerAdapter(self.learner, inner)
+        self.dealer, self.t = DiscreteDealer(inner.axes, self.player.name), 0
 
     def act(self) -> Floats:
         p = self.dealer.accept(self.player.act(), self.t)

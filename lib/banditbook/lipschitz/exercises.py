@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Failure, call, exercise, expect_call
-from ..classroom.diagnosis import surveying
+from ..classroom.diagnosis import is_second_run
 from ..classroom.expect import (
     NAN_KEPT,
     NO_WEIGHT,
@@ -243,7 +243,7 @@ def _hindsight(answer: Any, rng: Generator) -> None:
     ]
     sizes = [4] * 6 + [5] * 6 + [9, 9, 33, 33, 12]
     for n, draw in zip(sizes, generators(rng, len(sizes) - 1), strict=True):
-        if n <= 5 or not surveying():  # a wrong answer may be a search through every policy
+        if n <= 5 or not is_second_run():  # a wrong answer may be a search through every policy
             tables.append(draw.random((n, n)).round(2))
     for table in tables:
         cost = np.array(table, dtype=float)

@@ -11,7 +11,7 @@ from ..core import Floats, Game, one_hot, play
 from ..core.game import WrongSetting
 from ..core.plan import Seed
 from ..core.validate import fits, numeric, whole
-from .cube_game import CubeFeedback, CubeGame, CubeLearner, CubeResult, CubeSetting, Pointing
+from .cube_game import CubeDealer, CubeFeedback, CubeGame, CubeLearner, CubeResult, CubeSetting
 from .optimisers import SCREENED, Optimiser, climb, highest
 from .processes import Matern, SquaredExponential
 from .rewards import positive
@@ -126,7 +126,7 @@ class FourierThompson:
         if counted:
             pool = game.rng.spawn(1)[0].random((game.runs, size, d))
         else:
-            pool = np.tile(Pointing.points_of("pool", self.pool, (size, d)), (game.runs, 1, 1))
+            pool = np.tile(CubeDealer.points_of("pool", self.pool, (size, d)), (game.runs, 1, 1))
         return self.prior or SquaredExponential(game.beta, sqrt(d) / 8), pool
 
 

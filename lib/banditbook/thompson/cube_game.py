@@ -108,7 +108,7 @@ class CubeSetting(Setting[CubeGame, CubeFeedback, CubeResult]):
         )
 
 
-class Pointing(Dealer):
+class CubeDealer(Dealer):
     """There is nothing to draw: what the learner states is its action."""
 
     @staticmethod
@@ -142,7 +142,7 @@ class Pointing(Dealer):
 
 
 class CubeRules(Rules[CubeGame, CubeFeedback, CubeResult]):
-    round_cost, dealer_type, exact = 30, Pointing, True
+    round_cost, dealer_type, exact = 30, CubeDealer, True
 
     def __init__(self, learner: CubeLearner, cube: CubeSetting, plan: Plan) -> None:
         size = cube.rounds, cube.dimension, plan.runs
@@ -162,7 +162,7 @@ class CubeRules(Rules[CubeGame, CubeFeedback, CubeResult]):
         return to_losses(self.reward(points[:, None]).T, self.cube.beta)[0]
 
     def losses(self, t: int, p: Floats) -> Floats:
-        assert isinstance(self.dealer, Pointing)
+        assert isinstance(self.dealer, CubeDealer)
         self.reward, self.total = self.functions(t)
         return self._lost(self.dealer.points)  # to a sampler's adversary, `p` is another draw
 

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Failure, Run, call, exercise, expect_call, expect_play
-from ..classroom.borrowing import LEARNERS
 from ..classroom.expect import (
     WRONG_SIGN,
     Prescription,
@@ -21,6 +20,7 @@ from ..classroom.expect import (
     totals_before,
     written,
 )
+from ..classroom.forbidden_calls import LEARNERS
 from ..classroom.verdict import brief
 from ..core import Floats, Ints
 from .discrete_priors import prior_strategy

@@ -62,8 +62,14 @@ def zoom_search(f: Function, rng: Generator, hints: Floats) -> Floats:
 
 
 def multistart_lbfgs(f: Function, rng: Generator, hints: Floats, starts: int = 16) -> Floats:
-    """L-BFGS-B from the best few of `hints` and many random points. The browser lacks its scipy."""
-    from scipy.optimize import minimize
+    """L-BFGS-B from the best few of `hints` and many random points. It needs the extra `scipy`."""
+    try:
+        from scipy.optimize import minimize
+    except ModuleNotFoundError as error:
+        error.add_note(
+            "L-BFGS needs scipy: run `pip install scipy`. The book's page cannot have it."
+        )
+        raise
 
     def lowered(x: Floats) -> tuple[float, Floats]:
         value, slope = surface(f).with_slope(x[None])

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core import Floats, Plan
 from ..core.validate import numeric
-from .cube_game import CubeLearner, Pointing
+from .cube_game import CubeDealer, CubeLearner
 from .cube_search import refute, rounded, search
 from .own_rewards import (
     OwnCube,
@@ -85,7 +85,7 @@ class Cube(OwnCube):
     def _claimed(self, best: ArrayLike) -> Floats:
         points = np.array(numeric("best", best), ndmin=2)
         points = points.reshape(-1, 1) if self.dimension == 1 and len(points) == 1 else points
-        points = Pointing.points_of("best", points, (len(points), self.dimension))
+        points = CubeDealer.points_of("best", points, (len(points), self.dimension))
         total = self.sum_to(self.rounds - 1)
         refute("best", total, points, search(total, points)[None], self.beta * self.rounds)
         return points

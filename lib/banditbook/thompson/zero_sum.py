@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import BasicLearner, Feedback, Floats, Game, Ints, Plan, play
-from ..core.dealer import Drawing
+from ..core.dealer import DiscreteDealer
 from ..core.feedback import FullFeedback
-from ..core.player import Player
+from ..core.player import LearnerAdapter
 from ..core.validate import whole
-from .cube_game import CubeFeedback, CubeGame, CubeLearner, Pointing
+from .cube_game import CubeDealer, CubeFeedback, CubeGame, CubeLearner
 from .rewards import to_losses
 from .surfaces import ByRun, Plain
 
@@ -26,8 +26,8 @@ class _ColumnPlayer:
 
     def start(self, game: Game) -> None:
         own = Game(self.rounds, self.row_losses.shape[1], 1, game.rng, "full", adaptive=True)
-        self.player: Player[Game, Feedback] = Player(self.learner, own)
-        self.dealer = Drawing(own.axes, self.player.name)
+        self.player: LearnerAdapter[Game, Feedback] = LearnerAdapter(self.learner, own)
+        self.dealer = DiscreteDealer(own.axes, self.player.name)
 
     def __deepcopy__(self, memo: object) -> "_ColumnPlayer":
         return self  # it serves one game, and its record is wanted afterwards
@@ -83,8 +83,9 @@ def self_play_on_cube(
     """
     size = whole("the number of rounds", rounds), whole("dimension", dimension)
     game = CubeGame(*size, 2, Plan(seed=seed).generator("learner"), adaptive=True)
-    player, played = Player(learner, game), np.empty((2, *size))  # the players are its two runs
-    dealer = Pointing(game.axes, player.name)
+    # The two players are the two runs of one learner.
+    player, played = LearnerAdapter(learner, game), np.empty((2, *size))
+    dealer = CubeDealer(game.axes, player.name)
 
     def against(points: Floats) -> ByRun:
         first = Plain(lambda x: payoff(x[:, None], points[1]).sum(axis=1))

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Run, exercise, expect_call, expect_play
-from ..classroom.borrowing import LEARNERS
 from ..classroom.expect import (
     FAVOURS_LOSS,
     NO_WEIGHT,
@@ -19,6 +18,7 @@ from ..classroom.expect import (
     ratio,
     totals_before,
 )
+from ..classroom.forbidden_calls import LEARNERS
 from ..core import Floats, softmax
 from .comparator import best_sequence
 from .delayed import missing_counts

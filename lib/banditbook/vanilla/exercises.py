@@ -7,8 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..classroom import Failure, Run, call, exercise, expect_call, expect_play
-from ..classroom.borrowing import LEARNERS
-from ..classroom.diagnosis import weigh
+from ..classroom.diagnosis import require_right
 from ..classroom.expect import (
     FAVOURS_LOSS,
     NO_WEIGHT,
@@ -25,6 +24,7 @@ from ..classroom.expect import (
     trying,
     written,
 )
+from ..classroom.forbidden_calls import LEARNERS
 from ..core import Floats, one_hot, play, softmax
 from . import bounds
 from .adversaries import constant
@@ -126,7 +126,7 @@ def _tsallis(answer: Any, rng: Generator) -> None:
             f"With your x, {float(found)!r}, the probabilities sum to {total:.8g}. "
             "The sum must be within 1e-6 of 1."
         )
-        weigh(abs(total - 1) <= 1.001e-6, evidence, case, x, got, why)
+        require_right(abs(total - 1) <= 1.001e-6, evidence, case, x, got, why)
 
 
 @exercise("strain-exp3", without=["worst_case", "hunt", "openings"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core import Basic, BasicLearner, Floats, Game, Ints, one_hot, play
-from ..core.api import fitted
+from ..core.api import with_enough_feedback
 from ..core.validate import table_shape
 
 
@@ -51,7 +51,9 @@ def punishing(learner: BasicLearner, rounds: int, n_actions: int, graph: object 
     come: by default the least that the learner accepts. A learner that randomises more is refused.
     """
     like = Basic(np.broadcast_to(0.0, table_shape(rounds, n_actions)), graph)
-    table = rehearsed(learner, like if graph is not None else fitted(learner, like), rounds)
+    table = rehearsed(
+        learner, like if graph is not None else with_enough_feedback(learner, like), rounds
+    )
     if table is None:
         raise ValueError(
             f"{type(learner).__name__} is not deterministic: it randomises, so no rehearsal "

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.texescape import escape
 
-from banditbook.course.wheel import library_files
+from banditbook.course.handouts.wheel import library_files
 
 from ..tools import WEB, digest
 from .cells import Cells
@@ -39,8 +39,8 @@ def _stamp(app: Sphinx) -> str:
     root = Path(app.srcdir)
     chapters = (path for path in root.glob("chapters/*") if path.is_file())
     toc = root / app.config.external_toc_path
-    paths = sorted([*chapters, toc, root / "_config.yml", *library_files().values()])
-    return digest([str(app.config.hide_solutions).encode(), *map(Path.read_bytes, paths)])
+    paths = sorted([*chapters, toc, root / "_config.yml", *library_files(without=()).values()])
+    return digest([app.config.hide_solutions, *paths])
 
 
 def _folder(app: Sphinx) -> Path:

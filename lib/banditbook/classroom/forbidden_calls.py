@@ -1,0 +1,71 @@
+"""Notice an answer that leaves its work to the library."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from fnmatch import fnmatchcase
+from functools import lru_cache, partial
+from types import FrameType
+from typing import Any
+
+from .verdict import Failure
+
+#: For an exercise's `without`: every learner of the library.
+LEARNERS = ("*.act", "*.update")
+
+_forbidden: ContextVar[tuple[str, ...]] = ContextVar("forbidden", default=())
+
+
+def _refusal(name: str) -> Failure:
+    return Failure(f"This is the library's own {name} at work. The exercise is to write yours.")
+
+
+def _in_library(module: object) -> bool:
+    """The adapter for one run has a learner's methods, but only passes the calls on."""
+    return str(module).startswith("banditbook.") and module != "banditbook.core.player"
+
+
+def refuse_library_answer(answer: Any) -> None:
+    """Fail if the answer is one of the library's functions or learners under another name."""
+    while isinstance(answer, partial):
+        answer = answer.func
+    methods = [getattr(answer, name) for name in ("act", "update") if hasattr(answer, name)]
+    parts = [part for part in methods or [answer] if callable(part)]
+    if parts and all(_in_library(getattr(part, "__module__", "")) for part in parts):
+        raise _refusal(getattr(parts[-1], "__qualname__", "code").partition(".")[0])
+
+
+@contextmanager
+def forbidding(patterns: Sequence[str]) -> Iterator[None]:
+    """Within this block, `watching` looks out for library functions with such names."""
+    token = _forbidden.set(tuple(patterns))
+    try:
+        yield
+    finally:
+        _forbidden.reset(token)
+
+
+@lru_cache(maxsize=1024)
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+@contextmanager
+def watching() -> Iterator[None]:
+    """Fail if a forbidden function is called in this block, by whatever route."""
+    patterns, called, before = _forbidden.get(), [], sys.gettrace()
+
+    def on_call(frame: FrameType, event: str, argument: object) -> None:
+        name = frame.f_code.co_qualname
+        if _matches(name, patterns) and _in_library(frame.f_globals.get("__name__")):
+            called.append(name)
+            raise _refusal(name)  # at once, as the library's work may be long
+
+    sys.settrace(on_call if patterns else before)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+        if called:  # whatever the answer made of that error
+            raise _refusal(called[0].partition(".")[0]) from None

@@ -1,0 +1,111 @@
+"""Read a lecture: a short Markdown file, whose slides are its own text or parts of the book."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from .contents import Book
+from .page import Page
+from .publishing import public
+from .reading import read_page
+from .text import SourceError, Text
+
+#: A slide starts at a heading of its own, or at something that it takes from the book.
+SLIDE = re.compile(r"^(?:##(?!#)|@)", re.M)
+NOTES = re.compile(r"^[ \t]*(?P<stress>[*_]*)[Nn]otes(?::(?P=stress)|(?P=stress):)", re.M)
+TAKEN = re.compile(r" *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*\})?\s*")
+PROVED = {"theorem", "lemma", "proposition", "corollary"}
+
+
+@dataclass(frozen=True)
+class Slide:
+    #: The rest of the line that starts it, which is its heading if it has no `kind`.
+    opening: Text
+    text: Text
+    notes: list[Text]
+    #: "lab", "proof" or "statement", if it shows a part of the book; and where that part is.
+    kind: str = ""
+    label: str = ""
+    page: Page | None = None
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lecture:
+    path: Path
+    title: str
+    #: Its paragraph in the lecturers' plan, in MyST.
+    summary: str
+    slides: list[Slide]
+
+    @property
+    def chapter(self) -> Page | None:
+        """The page that it takes most from."""
+        pages = [slide.page for slide in self.slides if slide.page]
+        return max(pages, key=pages.count, default=None)
+
+
+def _split(text: Text, marker: re.Pattern[str]) -> list[tuple[str, Text]]:
+    """Each marker outside code, with the text that follows it. The first part has no marker."""
+    cuts = [(0, 0), *(found.span() for found in text.outside_code(marker)), (len(text.source), 0)]
+    return [(text.source[a:b], text.part(b, end)) for (a, b), (end, _) in pairwise(cuts)]
+
+
+def _taken(slide: Slide, book: Book) -> Slide:
+    """Find the part of the book that the slide's first line names. Raises ValueError."""
+    if not (found := TAKEN.fullmatch(slide.opening.source)):
+        raise ValueError("this line should be @ LABEL, @ proof LABEL or @ lab NAME")
+    kind, label = found["kind"] or "statement", found["label"]
+    if not (page := book.page_of_lab(label) if kind == "lab" else book.page_of_label(label)):
+        raise ValueError(f"the book has no {'lab' if kind == 'lab' else 'label'} called {label!r}")
+    numbered = page.numbered.get(label)
+    if kind != "lab" and not numbered:
+        raise ValueError(f"{label} cannot go on a slide: it labels a whole section")
+    if kind == "proof" and numbered and numbered.kind.lower() not in PROVED:
+        raise ValueError(f"{label} has no proof: it is {numbered.kind.lower()} {numbered.number}")
+    try:
+        values = json.loads(found["values"] or "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"the settings of {label} are not JSON: {error}") from None
+    if values and kind != "lab":
+        raise ValueError(f"only a lab takes settings: write @ lab {label}, if it is one")
+    return replace(slide, kind=kind, label=label, page=page, values=values)
+
+
+def _slide(marker: str, source: Text, book: Book, solutions: bool) -> Slide:
+    end = len(source.source.partition("\n")[0])
+    text, *notes = (part for _, part in _split(source.part(end, len(source.source)), NOTES))
+    slide = Slide(source.part(0, end), text, notes)
+    try:
+        slide = _taken(slide, book) if marker == "@" else slide
+    except ValueError as error:
+        raise source.error(0, str(error)) from None
+    may_answer = slide.page and slide.label in slide.page.exercises
+    return replace(slide, notes=[]) if may_answer and not solutions else slide
+
+
+def check_settings(slide: Slide) -> None:
+    """Check a lab's settings against its controls. This runs the live cells of the lab's page."""
+    if slide.page and slide.values:
+        try:
+            slide.page.namespace[slide.label].values(slide.values)
+        except ValueError as error:
+            raise slide.opening.error(0, str(error)) from None
+
+
+def read_lecture(path: Path, book: Book, solutions: bool = True) -> Lecture:
+    """Without `solutions`, the notes on an exercise are left out, since they may answer it."""
+    page = public(read_page(path), solutions)
+    book.check_lab_links(page)
+    if page.custom:
+        raise SourceError(f"{path}, line 1: a lecture takes an exercise from a page, with @ LABEL")
+    parts = [part for text in page.texts for part in _split(text, SLIDE)]
+    if not (head := parts and re.fullmatch(r"\s*# +([^\n]+)(.*)", parts[0][1].source, re.S)):
+        raise SourceError(
+            f"{path}, line 1: the first line should be the lecture's title, after a #"
+        )
+    slides = [_slide(marker, source, book, solutions) for marker, source in parts[1:]]
+    return Lecture(path, head[1].strip(), head[2].strip(), slides)

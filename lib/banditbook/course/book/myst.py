@@ -1,0 +1,230 @@
+"""Parse MyST with markdown-it-py, into nodes that know their place in the source.
+
+The parser has the same plugins as the one that Sphinx uses. Parsing never raises: a construct that
+MyST would misread gets a node with a `problem`, which `text.py` reports.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from textwrap import dedent
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.myst_blocks import myst_block_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
+
+CODE_DIRECTIVES = {"code", "code-block", "code-cell", "sourcecode"}
+#: Directives whose bodies are neither code nor Markdown.
+RAW_DIRECTIVES = {"raw", "math", "eval-rst", "csv-table", "toctree", "bibliography"}
+InlineRule = Callable[[StateInline, bool], bool]
+
+
+@dataclass(frozen=True)
+class Node:
+    """One construct, which occupies `text[start:end]`.
+
+    | `kind`    | `name`       | `title`   | `target`  | `body`                     |
+    |-----------|--------------|-----------|-----------|----------------------------|
+    | directive | its name     | argument  | its label | its content, less options  |
+    | code      | its language |           |           | the code                   |
+    | equation  |              |           | its label | the TeX                    |
+    | heading   | "h1" to "h6" | its words |           |                            |
+    | target    |              |           | the label |                            |
+    | role      | its name     | its words | its target| all between the backticks  |
+    | link      |              | its words | the URL   |                            |
+    | html      | the tag      |           |           |                            |
+
+    The kinds "comment" and "code span" have only a place.
+    """
+
+    kind: str
+    start: int
+    end: int
+    name: str = ""
+    title: str = ""
+    target: str = ""
+    body: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    children: tuple["Node", ...] = ()
+    problem: str = ""
+
+    def has_class(self, name: str) -> bool:
+        return name in str(self.options.get("class", "")).split()
+
+
+def _with_span(rule: InlineRule) -> InlineRule:
+    """Make an inline rule record the span of its token, which markdown-it does not keep."""
+
+    def located(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        matched = rule(state, silent)
+        token = next((one for one in state.tokens[count:] if one.type != "text"), None)
+        if matched and token:
+            token.meta["span"] = start, state.pos
+            if token.type == "link_open":
+                token.meta["words"] = start + 1, state.md.helpers.parseLinkLabel(state, start)
+        return matched
+
+    return located
+
+
+@lru_cache
+def _parser(front_matter: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("table")
+    plugins = myst_block_plugin, myst_role_plugin, footnote_plugin, dollarmath_plugin
+    for plugin in *plugins, colon_fence_plugin, deflist_plugin, front_matter_plugin:
+        parser.use(plugin)
+    parser.disable(
+        ["footnote_inline", "footnote_tail", *([] if front_matter else ["front_matter"])]
+    )
+    ruler = parser.inline.ruler
+    rules = dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
+    for name in "myst_role", "backticks", "link", "html_inline":
+        ruler.at(name, _with_span(rules[name]))
+    return parser
+
+
+def _options(content: str) -> tuple[Any, int]:
+    """A directive's options, in either of MyST's two forms, and how many lines they take."""
+    lines = content.split("\n")
+    if content.startswith("---"):
+        count = next((k for k, line in enumerate(lines) if k and line.startswith("---")), -1) + 1
+        block = dedent("\n".join(lines[1 : count - 1])) if count else "never closed"
+    elif content.startswith(":::"):
+        count, block = 0, ""
+    else:
+        count = next(k for k, line in enumerate(lines) if not line.lstrip().startswith(":"))
+        block = "\n".join(line.lstrip()[1:] for line in lines[:count])
+    try:
+        return (yaml.load(block, yaml.BaseLoader) if block.strip() else {}), count
+    except yaml.YAMLError:
+        return None, count
+
+
+class _Reader:
+    """Turns the tokens of one text, and of the directives inside it, into nodes."""
+
+    def __init__(self, text: str, inline: bool) -> None:
+        self.text, self.inline, self.cursor = text, inline, 0
+        self.starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+
+    def blocks(self, content: str, first_line: int, front_matter: bool = False) -> Iterator[Node]:
+        """The nodes of `content`, whose lines end those of the text from `first_line` on."""
+        parser, env = _parser(front_matter), dict[str, Any]()
+        tokens: list[Token] = []
+        parser.block.parse(content.removesuffix("\n") + "\n", parser, env, tokens)
+        for k, token in enumerate(tokens):
+            line, stop = (first_line + n for n in token.map or (0, 0))
+            start, end = self.starts[line], self.starts[stop] - 1
+            marker = self.text.find(token.markup or "(", start)
+            if token.type in ("fence", "colon_fence"):
+                yield self._fence(token, line, stop, marker, end)
+            elif token.type.startswith("math_block"):
+                yield Node("equation", marker, end, target=token.info, body=token.content)
+            elif token.type == "heading_open":
+                words = tokens[k + 1].content
+                inside = tuple(self._inlines(words, start))
+                yield Node("heading", start, end, token.tag, words, children=inside)
+            elif token.type == "inline" and tokens[k - 1].type != "heading_open":
+                yield from self._inlines(token.content, start)
+            elif token.type == "myst_target":
+                yield Node("target", marker, end, target=token.content)
+            elif token.type in ("myst_line_comment", "myst_block_break") and token.content:
+                yield Node("comment", marker, end)
+            elif token.type == "html_block":
+                yield from self._inlines(token.content, start)
+        for one in *env.get("references", {}).values(), *env.get("duplicate_refs", ()):
+            if one["href"] in ("", "#"):  # [//]: # (Markdown's usual comment)
+                start, stop = (self.starts[first_line + n] for n in one["map"])
+                yield Node("comment", self.text.find("[", start), stop - 1)
+
+    def _fence(self, token: Token, line: int, stop: int, start: int, end: int) -> Node:
+        word, title = [*token.info.split(maxsplit=1), "", ""][:2]
+        name, braced = word.strip("{}").lower(), word.startswith("{")
+        node = Node("code", start, end, name, title.strip(), body=token.content)
+        if token.content.count("\n") != stop - line - 2:
+            node = replace(node, problem=f"{token.markup}{word} is never closed")
+        elif braced != word.endswith("}") or (not braced and name in ("exercise", "solution")):
+            advice = f"write a directive's name in braces, and then a space; not {token.info}"
+            node = replace(node, problem=advice)
+        if name in CODE_DIRECTIVES or (token.type == "fence" and not braced):
+            return node
+        options, count = _options(token.content) if braced and name != "eval-rst" else ({}, 0)
+        body = token.content.split("\n", count)[-1]
+        if not isinstance(options, dict) or body.lstrip().startswith(":label:"):
+            advice = (
+                f"the options of {word} cannot be read. Write each as `:name: value` on the lines "
+                "just below it, and then leave a blank line"
+            )
+            node, options = replace(node, problem=node.problem or advice), {}
+        inside = list(self._inlines(node.title, start))
+        if name not in RAW_DIRECTIVES:
+            inside += self.blocks(body, line + 1 + count)
+        node = replace(node, kind="directive", body=body.strip("\n"), children=tuple(inside))
+        return replace(node, options=options, target=str(options.get("label", "")))
+
+    def _inlines(self, content: str, start: int) -> Iterator[Node]:
+        if not (self.inline and content):
+            return
+        # The content is the source less its margins and a table's escapes, so each piece is there.
+        self.cursor, offsets = max(self.cursor, start), [0] * len(content)
+        for piece in re.finditer(r"[^\s|][^\n|]*", content):
+            at = self.text.index(piece[0], self.cursor)
+            self.cursor = at + len(piece[0])
+            offsets[piece.start() : piece.end()] = range(at, self.cursor)
+        if not re.search(r"[`\[<]", content):
+            return
+        for token in _parser(False).parseInline(content)[0].children or ():
+            if "span" not in token.meta:
+                continue
+            place = offsets[token.meta["span"][0]], offsets[token.meta["span"][1] - 1] + 1
+            if token.type == "myst_role":
+                found = re.fullmatch(r"(.*?)\s*<([^<>]*)>", token.content)
+                words, target = found.groups() if found else ("", token.content)
+                yield Node("role", *place, token.meta["name"], words, target, token.content)
+            elif token.type == "link_open":
+                words = content[slice(*token.meta["words"])]
+                yield Node("link", *place, title=words, target=str(token.attrs["href"]))
+            elif token.type == "html_inline":
+                yield Node("html", *place, re.split(r"[\s>]", token.content.lstrip("</"))[0])
+            else:
+                yield Node("code span", *place)
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str, inline: bool = True, front_matter: bool = False) -> tuple[Node, ...]:
+    """The outermost nodes. Without `inline` it skips roles, links and spans, and is much faster.
+
+    >>> [(node.kind, node.target) for node in parse("See {ref}`the bound <exp3>`.")]
+    [('role', 'exp3')]
+    """
+    return tuple(_Reader(text, inline).blocks(text, 0, front_matter))
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Each node, followed by those inside it."""
+    for node in nodes:
+        yield node
+        yield from walk(node.children)
+
+
+def rewrite(text: str, change: Callable[[Node], str | None]) -> str:
+    """Replace each node for which `change` returns a string. Nodes inside it are not visited."""
+    pieces, done = [], 0
+    for node in walk(parse(text)):
+        if node.start >= done and (new := change(node)) is not None:
+            margin = re.sub(r"[^>\t]", " ", text[text.rfind("\n", 0, node.start) + 1 : node.start])
+            is_block = node.kind in ("directive", "code", "equation")
+            pieces += [text[done : node.start], new.replace("\n", "\n" + margin * is_block)]
+            done = node.end
+    return "".join([*pieces, text[done:]])

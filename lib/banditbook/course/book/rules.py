@@ -1,0 +1,105 @@
+"""Refuse a page that would show students something private, or silently lose an exercise or check.
+
+The patterns here find no structure. They find text that looks like a solution or a check, so that
+it can be refused wherever the parser has not taken it for one.
+"""
+
+import ast
+import re
+
+from .myst import walk
+from .page import Page
+
+LOOKS_LIKE_CHECK = re.compile(r"^[ \t#>]*@(?:\w+\.)*exercise\((?P<arguments>[^)]*)", re.M)
+LOOKS_LIKE_DIRECTIVE = re.compile(r"(?:[:`~]{3,} *\{|^ *\.\. )(?:exercise|solution)\b", re.M | re.I)
+GATED = ("exercise-start", "exercise-end", "solution-start", "solution-end")
+
+
+def check_page(page: Page) -> None:
+    """Raises SourceError at the first mistake."""
+    _check_directives(page)
+    _check_text(page)
+    _check_code(page)
+
+
+def _check_directives(page: Page) -> None:
+    labels = set()
+    for text, node in page.directives("exercise", "solution", *GATED):
+        if node.name in GATED or "hidden" in node.options:
+            raise text.error(
+                node.start,
+                "write an exercise or a solution as one directive, with no -start, -end or "
+                ":hidden:. To withhold it, put it in a comment",
+            )
+        if node.target in labels:
+            raise text.error(node.start, f"the label {node.target!r} is already used in this file")
+        labels |= {node.target} - {""}
+        if node.name == "exercise" and "{eval}`" in node.body:
+            at = text.source.index("{eval}`", node.start)
+            raise text.error(at, "a handout computes nothing, so an exercise cannot use {eval}")
+        inside = next((one for one in walk(node.children) if one.name == "solution"), None)
+        if inside and node.name == "exercise":
+            raise text.error(
+                inside.start,
+                f"students would see the solution that stands inside the statement of {node.target}"
+                ". Close the exercise before it",
+            )
+
+
+def _check_text(page: Page) -> None:
+    for text in page.texts:
+        for found in LOOKS_LIKE_CHECK.finditer(text.source):
+            if page.exercises or "hidden" in found["arguments"]:
+                raise text.error(
+                    found.end(),
+                    "this check stands in text, where it is never run. Give it a cell, or an "
+                    "unindented ```python block outside every directive",
+                )
+        starts = {node.start for node in text.blocks if node.kind == "directive"}
+        every = LOOKS_LIKE_DIRECTIVE.finditer(text.source)
+        for found in every if page.exercises else text.outside_code(LOOKS_LIKE_DIRECTIVE):
+            if found.start() not in starts:
+                raise text.error(
+                    found.start(),
+                    "MyST would show this as plain text, and not as a directive. Start it on a "
+                    "line of its own, unindented, outside any code or HTML",
+                )
+
+
+def _check_code(page: Page) -> None:
+    for cell in page.code:
+        lines = {one.line for one in cell.registrations}
+        for found in LOOKS_LIKE_CHECK.finditer(cell.source):
+            line = cell.source.count("\n", 0, found.start()) + 1
+            if cell.cell.error:
+                at = getattr(cell.cell.error, "lineno", None) or line
+                raise cell.error(at, f"this check cannot be read: {cell.cell.error.args[0]}")
+            if line not in lines and cell not in page.private_code:
+                raise cell.error(line, "students would see this check, which is never run")
+        nodes = list(cell.nodes("exercise"))
+        for node in nodes:
+            renamed = isinstance(node, ast.alias) and node.name == "exercise" and node.asname
+            passed = isinstance(node, ast.Call) and "exercise" in map(ast.unparse, node.args[:1])
+            if renamed or (passed and "hidden" in cell.source):
+                raise cell.error(getattr(node, "lineno", 1), "call `exercise` by that name")
+        for label in cell.answers:
+            if label not in page.exercises or len(cell.answers) > 1:
+                last = cell.source.rstrip().count("\n") + 1
+                shared = "each exercise's starter code needs a cell of its own"
+                unknown = f"this cell checks {label!r}, but no exercise has that label"
+                raise cell.error(last, shared if label in page.exercises else unknown)
+        for one in cell.registrations:
+            if one.hidden and (cell.answers or not all(c.hidden for c in cell.registrations)):
+                raise cell.error(
+                    one.line,
+                    "students would see the hidden check. Give it its own cell, with no starter "
+                    "code and no public check",
+                )
+            # A public check under an unknown label is found when its exercise is tried out.
+            exercise = page.exercises.get(one.label or "")
+            if not exercise.answer if exercise else one.hidden and one.label:
+                raise cell.error(
+                    one.line,
+                    f"the check of {one.label!r} would never run: no exercise here has that "
+                    f"label and starter code that ends with check({one.label!r}, ...)",
+                )

@@ -1,0 +1,1 @@
+"""Assignments, and the notebooks and wheel that students get for them."""

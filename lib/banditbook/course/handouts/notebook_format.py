@@ -1,0 +1,41 @@
+"""The layout of a handout or a download, by which the answers in it can be found again.
+
+The book's own text stands between two comments, and the first may name an exercise. Whatever a
+student writes after that, up to the book's next text, is the written answer. Comments are used, and
+not cells' metadata, since they survive every editor and being copied between notebooks.
+"""
+
+import re
+from typing import Any
+
+from ..shared import SHARED
+
+#: The version of the `banditbook` entry in the notebook's metadata.
+FORMAT: int = SHARED["notebookFormat"]
+#: Matches the book's own text. Group 1 or, in format 1, group 3 is the exercise that it opens.
+BOOK_TEXT = re.compile("|".join(SHARED["bookTextPatterns"].values()), re.M | re.S)
+
+
+def book_text(text: str, label: str = "") -> str:
+    """Mark text as the book's own. With a `label`, it opens that exercise."""
+    return SHARED["bookText"].format(opening=f"banditbook {label}".strip(), text=text)
+
+
+def notebook_cell(kind: str, source: str, **metadata: Any) -> dict[str, Any]:
+    """A "markdown" or a "code" cell in Jupyter's format."""
+    unrun: dict[str, Any] = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "source": source, "metadata": metadata, **unrun}
+
+
+def notebook(cells: list[dict[str, Any]], **metadata: Any) -> dict[str, Any]:
+    """A notebook in Jupyter's format. The same cells always give the same notebook."""
+    return {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {
+            "kernelspec": SHARED["kernel"],
+            "language_info": {"name": "python"},
+            **metadata,
+        },
+        "cells": [{**cell, "id": f"cell-{k}"} for k, cell in enumerate(cells)],
+    }

@@ -1,0 +1,1 @@
+"""Run students' code in confined processes."""

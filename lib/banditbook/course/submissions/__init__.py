@@ -1,0 +1,1 @@
+"""Read what students hand in: zips, course systems' file names, and notebooks of every format."""

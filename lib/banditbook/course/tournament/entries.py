@@ -1,0 +1,111 @@
+"""One entry to a tournament: find it in a notebook, play it confined, and read its score."""
+
+import ast
+import json
+import zlib
+from base64 import b64decode
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+
+from ...arena import contest
+from ...classroom.answers import Attempt, File, Slice, decide, unreadable
+from ...core import Floats, Ints
+from ..runner.check_runner import CheckRunner
+from ..runner.worker import Job
+from ..submissions.students import Student
+from .scoring import LABEL
+
+SET_UP = """\
+import numpy as np
+import banditbook as bb
+from banditbook.arena import enter
+from banditbook.course.tournament.scoring import register
+register({seed})"""
+
+
+@dataclass
+class Entry:
+    """An entry's results. One that did not finish has no regrets, and a note that says why."""
+
+    name: str
+    id: str = ""
+    #: The mean regret on each table.
+    regrets: dict[str, float] = field(default_factory=dict)
+    #: For the worst table: the regret's 95% margin, a description, the losses, one run's actions.
+    margin: float = float("nan")
+    beaten_by: str = ""
+    losses: Floats | None = None
+    actions: Ints | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return max(self.regrets.values(), default=float("inf"))
+
+    def take(self, report: str) -> None:
+        """Load a `report`. It comes from a student's process, so it may be ill formed."""
+        regrets, spread, words, table, actions = json.loads(report)
+        shape = contest.ROUNDS, contest.ACTIONS
+        unpacked = zlib.decompressobj().decompress(b64decode(table), 8 * shape[0] * shape[1])
+        self.losses = np.frombuffer(unpacked).reshape(shape)
+        self.actions = np.array(actions, dtype=np.intp).reshape(shape[0]) % shape[1]
+        self.margin, self.beaten_by = float(spread), str(words)[:200]
+        names = [*contest.tables(0), contest.SEARCH]
+        self.regrets = dict(zip(names, np.asarray_chkfinite(regrets, float).tolist(), strict=True))
+
+
+def _marked(file: File) -> list[Attempt]:
+    """What each call of `enter` is given, the latest first."""
+    return [
+        file.attempt([*call.args, *(keyword.value for keyword in call.keywords)][0], statement)
+        for statement in reversed(file.statements)
+        for call in ast.walk(statement.node)
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func).split(".")[-1] == "enter"
+        and (call.args or call.keywords)
+    ]
+
+
+def _find(student: Student, entry: Entry) -> Attempt | None:
+    notebooks = student.notebooks()
+    entry.notes += [
+        f"{one.name} was not read: {one.work}"
+        for _, one in student.files
+        if one.is_notebook and isinstance(one.work, str)
+    ]
+    for upload, work in notebooks:
+        broken = [cell for cell in work.cells if cell.error and "enter(" in cell.source]
+        marked = _marked(File(work.cells, dict.fromkeys(["np", "bb", "enter"])))
+        if marked or broken:
+            entry.name = work.student if work.student and not student.id else entry.name
+            if len(notebooks) > 1:
+                entry.notes.append(f"{upload.name} is the latest notebook with an entry")
+            if len({attempt.code for attempt in marked}) > 1:
+                entry.notes.append(f"{len(marked)} entries are marked, and the last counts")
+            return (
+                marked[0] if marked else unreadable(broken[-1], cast(Exception, broken[-1].error))
+            )
+    entry.notes.append("no notebook has a line such as bb.arena.enter(Entry())")
+    return None
+
+
+def played(student: Student, seed: int, runner: CheckRunner) -> Entry:
+    """The student's entry, with its regrets if it finished."""
+    entry = Entry(student.name, student.id, notes=list(student.notes))
+    if attempt := _find(student, entry):
+        first = replace(attempt, slices=attempt.slices[:1], fallbacks=attempt.fallbacks[:1])
+        verdict, *_ = decide([first], lambda program: runner.run(job(seed, runner, program)))
+        try:
+            if not verdict.passed:
+                raise ValueError(verdict.message)
+            entry.take(verdict.message)
+        except (ValueError, TypeError, OverflowError, zlib.error) as error:
+            entry.notes.append(" ".join(str(error).split())[:400])
+    return entry
+
+
+def job(seed: int, runner: CheckRunner, program: Slice | None = None) -> Job:
+    """The job that plays an entry. With no `program` it is a dry run."""
+    return Job(LABEL, [SET_UP.format(seed=seed)], [], program, runner.limits, runner.private)

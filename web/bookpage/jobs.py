@@ -1,0 +1,100 @@
+"""Run the build's slow steps as programs in the background, one for each processor at a time."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from banditbook.course.book import SourceError
+
+from .tools import ROOT, BuildError
+
+_POOL = ThreadPoolExecutor(os.cpu_count())
+#: Each job's latest run, by name. A preview's builds share them.
+_JOBS: dict[str, "Job"] = {}
+#: BLAS's threads would compete with the other jobs, which can make a notebook 20 times slower.
+ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class Interrupted(BaseException):
+    """A preview's build gives way to a newer one. Sphinx lets this pass, and keeps its state."""
+
+
+class Job:
+    """A program that reads one JSON request and prints one JSON reply."""
+
+    def __init__(self, command: list[str | Path], request: Any, after: Sequence["Job"]) -> None:
+        self.command, self.request = command, request
+        self.process: subprocess.Popen[bytes] | None = None
+        self.lock, self.stopped = Lock(), False
+        #: When the program started, as `time.time` gives it.
+        self.began = 0.0
+        self.future = _POOL.submit(self._run, after)
+
+    def _run(self, after: Sequence["Job"]) -> Any:
+        for job in after:
+            job.future.result()
+        with self.lock:
+            if self.stopped:
+                return None
+            self.began, pipe = time.time(), subprocess.PIPE
+            options: dict[str, Any] = {"cwd": ROOT, "env": os.environ | ONE_THREAD}
+            self.process = subprocess.Popen(
+                self.command, stdin=pipe, stdout=pipe, stderr=pipe, **options
+            )
+        reply, errors = self.process.communicate(json.dumps(self.request).encode())
+        if self.process.returncode:
+            raise BuildError(
+                errors.decode(errors="replace")[-3000:] or f"{self.command} was killed"
+            )
+        return json.loads(reply)
+
+    def result(self, interrupted: Callable[[], bool] = bool) -> Any:
+        """Wait for the reply. The job is then forgotten, so that `start` would run it again."""
+        while not wait([self.future], timeout=0.1).done:
+            if interrupted():
+                raise Interrupted
+        for name in [name for name, job in _JOBS.items() if job is self]:
+            del _JOBS[name]
+        return self.future.result()
+
+    def stop(self) -> None:
+        with self.lock:
+            self.stopped = True
+            if self.process:
+                self.process.kill()
+
+
+def start(name: str, command: list[str | Path], request: Any, after: Sequence[Job] = ()) -> Job:
+    """Queue a job, unless it is queued already. A different job of that name is stopped."""
+    if name in _JOBS and _JOBS[name].request != request:
+        _JOBS.pop(name).stop()
+    if name not in _JOBS:
+        _JOBS[name] = Job(command, request, after)
+    return _JOBS[name]
+
+
+def stop_all() -> None:
+    while _JOBS:
+        _JOBS.popitem()[1].stop()
+
+
+def without_traceback(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a Sphinx handler stop the jobs and exit with an error's message, and no traceback."""
+
+    def guarded(*arguments: Any) -> Any:
+        try:
+            return handler(*arguments)
+        except (SourceError, BuildError) as error:
+            stop_all()
+            raise SystemExit(f"The book cannot be built. {error}") from None
+        except KeyboardInterrupt:
+            stop_all()
+            raise
+
+    return guarded

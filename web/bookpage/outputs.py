@@ -1,0 +1,115 @@
+"""A notebook's outputs and the numbers that its prose quotes, from the cache or from running it."""
+
+import ast
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+from sphinx.util.logging import getLogger
+
+from banditbook.course.book import Code, PublicPage, SourceError, Text
+from banditbook.course.book.page import PRELUDE
+from banditbook.course.handouts.wheel import PACKAGE
+
+from . import jobs
+from .cache import Entry
+
+SCRIPT = Path(__file__).with_name("execute.py")
+LOG = getLogger(__name__)
+
+
+def is_editor(cell: Code) -> bool:
+    """Whether the page shows the cell as an editor. The build does not run those."""
+    return bool(cell.answers or cell.playground)
+
+
+@cache
+def _environment() -> list[str]:
+    names = "numpy", "scipy", "matplotlib", "networkx", "ipython"
+    return [sys.version, *(one.version for name in names for one in distributions(name=name))]
+
+
+def _as_words(outputs: list[Any]) -> str:
+    """The value of an expression as prose quotes it. A string loses its quotation marks."""
+    text = "".join(one.get("data", {}).get("text/plain", "") for one in outputs)
+    with suppress(ValueError, SyntaxError):
+        return value if isinstance(value := ast.literal_eval(text), str) else text
+    return text
+
+
+class Outputs:
+    """The run of one page. A step is a code cell, or an expression in an `eval` role."""
+
+    def __init__(self, page: PublicPage, root: Path, timeout: int) -> None:
+        self.page, self.root, self.timeout = page, root, timeout
+        #: Each step's source and tags, under a name that an edit to the prose leaves alone.
+        self.steps: dict[str, tuple[str, list[str]]] = {}
+        #: For each step, a function that makes an error at its place.
+        self.errors: dict[str, Callable[[str], SourceError]] = {}
+        #: How many code cells are run before each of the page's cells.
+        self.counts: list[int] = []
+        if page.path.suffix == ".ipynb":
+            self._list_steps()
+        # Quoting a variable changes nothing, so the cache need only hold those that are quoted now.
+        effects = {k: v for k, v in self.steps.items() if not k.partition(" ")[2].isidentifier()}
+        self.entry = Entry("outputs", [effects, _environment(), SCRIPT], page.path.parent)
+        self.results: dict[str, list[Any]] | None = self.entry.load() if self.steps else {}
+        if self.results is not None and not self.steps.keys() <= self.results.keys():
+            self.results = None
+
+    def _list_steps(self) -> None:
+        count = 0
+        if self.page.custom:
+            self.steps["prelude"] = PRELUDE, []
+        for cell in self.page.cells:
+            self.counts.append(count)
+            if isinstance(cell, Text):
+                for node in cell.nodes if "{eval}" in cell.source else ():
+                    if (node.kind, node.name) == ("role", "eval"):
+                        self.steps[name := f"{count} {node.body}"] = node.body, []
+                        self.errors[name] = partial(cell.error, node.start)
+            elif not is_editor(cell):
+                self.steps[str(count)] = cell.source, list(cell.tags)
+                self.errors[str(count)] = partial(cell.error, 1)
+                count += 1
+
+    def start(self) -> jobs.Job | None:
+        """Begin running the page in the background, unless its results are cached."""
+        if self.results is not None:
+            return None
+        request = {
+            "cells": list(self.steps.values()),
+            "folder": str(self.page.path.parent),
+            "roots": [str(PACKAGE), str(self.root)],
+            "timeout": self.timeout,
+        }
+        return jobs.start(f"run {self.page.path}", [sys.executable, "-P", SCRIPT], request)
+
+    def wait(self, interrupted: Callable[[], bool]) -> None:
+        """Get the results. The page is run again if a file that it loads changed while it ran."""
+        while job := self.start():
+            reply = job.result(interrupted)
+            if "failed" in reply:
+                name = list(self.steps)[reply["failed"]]
+                raise self.errors[name](f"this code failed.\n{reply['error']}")
+            results = dict(zip(self.steps, reply["outputs"], strict=True))
+            if self.entry.store(results, map(Path, reply["files"]), job.began):
+                self.results = self.entry.load()
+                LOG.info("%s: executed", self.page.path.name)
+
+    def of_cell(self, index: int) -> list[Any]:
+        """The outputs of the page's cell at this index. There are none until the page has run."""
+        return self.results.get(str(self.counts[index]), []) if self.results else []
+
+    def quoted(self, index: int, expression: str) -> str:
+        """The value of an expression in the page's cell at this index."""
+        if not self.results:
+            return "…"
+        name = f"{self.counts[index]} {expression}"
+        if not (words := _as_words(self.results[name])):
+            raise self.errors[name](f"{expression} has no value to quote")
+        return words
