@@ -53,7 +53,7 @@ test:
 	FRAMES="$(TESTED_FRAMES)" $(MAKE) $(TOGETHER) lint book
 	$(PYTEST) --dist loadfile -m "not slow"
 
-test-slow: .venv/has-test .venv/has-lab pdf
+test-slow: .venv/has-test pdf
 	$(PYTEST) --dist loadfile -m slow
 
 test-all: test test-slow
@@ -102,11 +102,11 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet "$$(grep '^uv==' constraints.txt)"
 
-# Installs one of the extras in pyproject.toml. The extra `test` includes `book`.
+# Installs one of the extras in pyproject.toml. The extra `test` includes the others.
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	  --build-constraints constraints.txt --editable '.[$*]'
-	touch $@ $(if $(filter test,$*),.venv/has-book)
+	touch $@ $(if $(filter test,$*),.venv/has-book .venv/has-lab)
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

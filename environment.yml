@@ -7,4 +7,4 @@ dependencies:
   - nodejs>=20
   - pip
   - pip: # pyproject.toml holds the one list of Python packages and their pins
-      - --editable .[book,lab,test]
+      - --editable .[test]

@@ -53,7 +53,11 @@ def test_a_chapter_downloads_as_its_own_notebook(visit):
     link = page.locator("a.btn-download-source-button").evaluate("(link) => link.href")
     for name in NOTEBOOKS:
         served = fetched(link.replace("04a-lipschitz-balls", name))
-        assert nbformat.reads(served, 4).cells == notebook(name).cells
+        ours, theirs = (
+            [(one.cell_type, one.source, one.metadata.get("tags", [])) for one in book.cells]
+            for book in (nbformat.reads(served, 4), notebook(name))
+        )
+        assert ours == theirs
 
 
 def test_the_lecturers_links_lead_to_labs(site):

@@ -7,12 +7,11 @@ import sys
 
 import nbformat
 import pytest
-from banditbook.classroom.chapter import default_folder, exercises, read_chapters
 from playwright.sync_api import expect
 
 from banditbook.cli import main
-from banditbook.course.book import Book
-from support import ROOT, notebook
+from banditbook.course.book import read_book
+from support import ROOT, parsed
 from support.answers import checked, spoiled
 from support.course import ESTIMATE, EXP3, HOMEWORK, PROOF, graded, lay_out, own_file, zipped
 from support.page import bench, editor_text, press, submit, type_code
@@ -118,7 +117,7 @@ def test_a_chapters_work_moves_to_another_browser_and_overwrites_nothing_unasked
     other.get_by_role("link", name="your progress").click()
     expect(other.get_by_label("Your name")).to_have_value("Zoë")
     expect(other.locator(f'[data-progress="{coded}"] [data-done]')).to_have_count(2)
-    expect(other.get_by_text(f"2 of {len(exercises(notebook(chapter)))} done")).to_be_visible()
+    expect(other.get_by_text(f"2 of {len(parsed(chapter).exercises)} done")).to_be_visible()
     load(other, ROOT / "tests/reference/download-format-1.ipynb", "Loaded 1 answer from")
     expect(other.locator(f'[data-progress="{ESTIMATE}"]')).to_contain_text("begun")
     load(other, ROOT / "tests/reference/handout-format-1.ipynb", "Loaded 3 answers")
@@ -133,16 +132,20 @@ def test_a_link_that_is_cut_short_says_so_and_its_text_stays_text(visit):
 
 
 def test_handouts_have_the_sites_numbers_and_the_site_has_their_wheel(site):
-    book, html = Book(read_chapters(default_folder())), ROOT / "_build" / "html"
-    pages = "".join((html / f"chapters/{name}.html").read_text("utf-8") for name in book.sources)
+    book, html = read_book(), ROOT / "_build" / "html"
+    pages = "".join((html / f"chapters/{one.name}.html").read_text("utf-8") for one in book.pages)
     numbers = re.findall(
         r'id="(?:equation-)?([\w-]+)">\s*(?:<p class="admonition-title">)?'
         r'<span class="(?:caption-number|eqno)">\D*([\w.]+)',
         pages,
     )
-    assert dict(numbers) == {label: one.number for label, one in book.numbered.items()}
+    assert dict(numbers) == {
+        label: one.number for page in book.pages for label, one in page.numbered.items()
+    }
     assert len(checked()) == pages.count("data-exercise=")
-    [wheel] = html.glob("handouts/*.whl")
+    [wheel] = html.glob("handouts/*+*.whl")
+    assert f">{wheel.name}</a>" in (html / "handouts/wheels.html").read_text("utf-8")
+    assert (html / "handouts/banditbook-0.2.0-py3-none-any.whl").exists()  # old downloads name it
     assert all(wheel.name in path.read_text("utf-8") for path in html.glob("handouts/*.ipynb"))
 
 

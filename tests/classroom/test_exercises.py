@@ -5,14 +5,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from banditbook.classroom.chapter import SOLUTION, exercises
 
 from banditbook.classroom.checks import CHECKS, judge
 from banditbook.classroom.running import namespace, run
 from banditbook.classroom.statements import Cell
 from banditbook.classroom.verdict import brief
-from support import NOTEBOOKS, live_names, notebook
-from support.answers import all_exercises, as_on_the_page, checked, spoiled
+from support import NOTEBOOKS, live_names, notebook, parsed
+from support.answers import SOLUTION, all_exercises, as_on_the_page, checked, spoiled
 
 FILES = [
     runpy.run_path(str(path)) for path in sorted(Path(__file__).with_name("wrong").glob("*.py"))
@@ -109,7 +108,12 @@ def test_every_checked_exercise_has_several_wrong_and_right_answers():
 @pytest.mark.parametrize("number", sorted({name[:2] for name in NOTEBOOKS if name[0].isdigit()}))
 def test_a_chapter_has_enough_exercises_all_solved(number):
     books = [notebook(name) for name in NOTEBOOKS if name.startswith(number)]
-    found = [one for book in books for one in exercises(book).values()]
+    found = [
+        one
+        for name in NOTEBOOKS
+        if name.startswith(number)
+        for one in parsed(name).exercises.values()
+    ]
     prose = "\n".join(cell.source for book in books for cell in book.cells)
     assert len(found) >= 8 and sum(bool(one.answer) for one in found) >= 4
     assert [solution["name"] for solution in SOLUTION.finditer(prose)] == [

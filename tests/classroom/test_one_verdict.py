@@ -5,7 +5,6 @@ from functools import cache
 
 import nbformat
 import pytest
-from banditbook.classroom.chapter import default_folder, read_chapters
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbclient import NotebookClient
@@ -14,7 +13,7 @@ import banditbook as bb
 from banditbook.classroom.answers import judge_slice
 from banditbook.classroom.checks import CHECKS
 from banditbook.classroom.running import set_up_names
-from banditbook.course.book import Book
+from banditbook.course.book import read_book
 from banditbook.course.handouts.assignment import whole_chapters
 from banditbook.course.handouts.catalogue import set_up_cell
 from banditbook.course.marks.marking import Marker
@@ -40,14 +39,14 @@ def times(factor):
 
 @cache
 def book():
-    return Book(read_chapters(default_folder()))
+    return read_book()
 
 
 class InThisProcess:
     """Stands for the grader's processes, which are slow to start."""
 
     def verdict(self, task, reading):
-        names = set_up_names(task.source.set_up)
+        names = set_up_names(task.page.set_up)
         return judge_slice(reading, CHECKS[task.label], names)
 
 

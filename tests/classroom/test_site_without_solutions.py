@@ -27,7 +27,7 @@ def texts(site):
 
 @pytest.mark.slow
 def test_one_setting_takes_the_solutions_out_of_a_site_that_had_them(tmp_path):
-    """One chapter, unexecuted to save time: solutions are prose, so running it would add none."""
+    """One chapter, whose outputs and frames are cached if the book has been built."""
     chapter = "chapters/01-vanilla-bandit"
     (tmp_path / "chapters").mkdir()
     book = nbformat.read(ROOT / f"{chapter}.ipynb", 4)
@@ -38,7 +38,6 @@ def test_one_setting_takes_the_solutions_out_of_a_site_that_had_them(tmp_path):
     shutil.copytree(ROOT / "chapters", tmp_path / "chapters", ignore=others, dirs_exist_ok=True)
     (tmp_path / "_toc.yml").write_text(json.dumps({"format": "jb-book", "root": chapter}))
     config = yaml.safe_load((ROOT / "_config.yml").read_text())
-    config["execute"]["execute_notebooks"] = "off"
     config["sphinx"]["local_extensions"]["bookpage"] = str(ROOT / "web")
     site, found = tmp_path / "_build" / "html", {}
     for hide in False, True:

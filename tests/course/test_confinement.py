@@ -7,8 +7,8 @@ import sys
 import textwrap
 
 import pytest
-from banditbook.classroom.chapter import default_folder
 
+from banditbook.course.book import chapters_folder
 from support.course import ESTIMATE, cell, exercise, feedback, graded, lay_out, notebook_of
 
 
@@ -34,7 +34,7 @@ def test_stray_code_reaches_nothing_outside_its_folder(tmp_path, monkeypatch):
             "changes its mode": f"os.chmod({exam!r}, 0)",
             "reads": f"raise ValueError(open({exam!r}).read())",
             "reads a neighbour": f"open({str(tmp_path / 'in' / 'tidy.ipynb')!r})",
-            "reads solutions": f"open({str(default_folder() / '01-vanilla-bandit.ipynb')!r})",
+            "reads solutions": f"open({str(chapters_folder() / '01-vanilla-bandit.ipynb')!r})",
             "writes into python": "open(os.path.dirname(np.__file__) + '/stray.txt', 'w')",
             "starts a program": "subprocess.run([sys.executable, '-V'])",
             "connects": f"socket.create_connection({tcp.getsockname()!r})",

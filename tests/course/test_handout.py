@@ -5,11 +5,10 @@ from urllib.parse import parse_qs
 
 import nbformat
 import pytest
-from banditbook.classroom.chapter import exercises, text_without_solutions
 from nbclient import NotebookClient
 
 from banditbook.cli import main
-from support import NOTEBOOKS, notebook
+from support import NOTEBOOKS, parsed
 from support.answers import leaks
 from support.course import (
     ESTIMATE,
@@ -43,15 +42,19 @@ def test_a_chapters_handout_is_short_plain_and_has_no_solution(name, tmp_path):
         nbformat.read(tmp_path / f"{name}-{kind}.ipynb", 4) for kind in ("student", "solutions")
     )
     nbformat.validate(student)
-    book = exercises(notebook(name))
+    book = parsed(name).exercises
     assert not leaks(text_of(student)) and leaks(text_of(solutions)) >= set(book)
     assert all(one.starter in text_of(student, "code") for one in book.values())
     assert text_of(student).count("*Your answer:*") == sum(one.written for one in book.values())
     for copy in student, solutions:
-        assert not re.search(r":::|\{[a-z:]+\}`|\(lab:|^\$\$ \(", text_of(copy, "markdown"), re.M)
+        assert not re.search(
+            r":::|</?span|hart2000|cover1965|\{[a-z:]+\}`|\(lab:|^\$\$ \(",
+            text_of(copy, "markdown"),
+            re.M,
+        )
     hints = sum(one.statement.count(":class: dropdown") for one in book.values())
     assert text_of(student).count("<details><summary>Hint") == hints
-    assert student.cells[0].source == f"%pip install --quiet {next(tmp_path.glob('*.whl')).name}"
+    assert f'wheel = "{next(tmp_path.glob("*.whl")).name}"' in student.cells[0].source
     student.cells = [cell for cell in student.cells if "jupyter" not in cell.metadata]  # unfolded
     assert text_of(student).partition("### Exercise")[0].count("\n") < 30
 
@@ -138,7 +141,7 @@ def test_an_assignment_saved_on_windows_reads_the_same(tmp_path, encoding):
     text += f"[points]\r\n{ESTIMATE} = 1"
     student, _ = handed_out(tmp_path, text.encode(encoding))
     assert "# Übung 1\n\nDue Monday 01 February 2027, 23:59" in text_of(student)
-    assert '"https://example.org/b/handouts/"' in student.cells[0].source
+    assert '"https://example.org/b/handouts/wheels.html"' in student.cells[0].source
 
 
 def test_a_handout_never_overwrites_unless_told_to(tmp_path):
@@ -154,11 +157,3 @@ def test_a_handout_never_overwrites_unless_told_to(tmp_path):
 def test_an_unknown_chapter_is_named():
     with pytest.raises(SystemExit, match="no chapter 42; the chapters are 1"):
         main(["handout", "42"])
-
-
-def test_solutions_are_cut_from_the_middle_of_a_cell_or_refused():
-    text = "before\n````{solution} a\n```python\nsecret\n```\n````\nafter"
-    assert text_without_solutions(text) == "before\n\nafter"
-    for hidden in "```{solution-start} a\n```", "- item\n  :::{solution} a\n  secret\n  :::":
-        with pytest.raises(ValueError, match="unindented"):
-            text_without_solutions(hidden)

@@ -83,7 +83,7 @@ def test_a_sheet_left_open_does_not_put_back_old_totals(folder):
 def test_a_late_hand_in_adds_one_row_and_only_it_is_run(folder, monkeypatch):
     before, run, readings = sheet_in(folder.with_name("marks")), CheckRunner.run, []
     monkeypatch.setattr(
-        CheckRunner, "run", lambda me, job: (readings.append(job.reading), run(me, job))[1]
+        CheckRunner, "run", lambda me, job: (readings.append(job.program), run(me, job))[1]
     )
     late = {"bob.ipynb": notebook_of(cell(ESTIMATE, "estimate = 1"))}
     rows = graded(lay_out(folder, late))
@@ -175,7 +175,7 @@ def test_a_stopped_grader_leaves_nothing_running_and_resumes(tmp_path, how, monk
         assert "1 of 2 students" in said and list(sheet_in(tmp_path / "marks")) == ["ann"]
     (folder / "zed.ipynb").unlink()
     run = CheckRunner.run
-    monkeypatch.setattr(CheckRunner, "run", lambda me, job: job.reading or run(me, job))
+    monkeypatch.setattr(CheckRunner, "run", lambda me, job: job.program or run(me, job))
     assert graded(folder, "--time-limit", "600")["ann"]["total"] == "3"
 
 

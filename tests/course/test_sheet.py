@@ -5,9 +5,8 @@ import codecs
 import pytest
 
 from banditbook.course.marks.manual_edits import merge_manual_edits
-from banditbook.course.marks.marking import Marked
-from banditbook.course.marks.record import GradingRecord, Part, read_record
-from banditbook.course.marks.results import publish
+from banditbook.course.marks.record import GradingRecord, Marked, Part, read_record
+from banditbook.course.marks.results import write_results
 from banditbook.course.marks.server import MarkingServer
 from support.course import sheet_in, type_into
 
@@ -21,14 +20,14 @@ def out(tmp_path):
     record = GradingRecord(1, "Homework", parts)
     for name in NAMES:
         record.add(name, Marked(name, name, "", "", "", {"code": (True, "")}, private=[SECRET]))
-    publish(record, tmp_path)
+    write_results(record, tmp_path)
     return tmp_path
 
 
 def regraded(out):
     record = read_record(out)
     assert not merge_manual_edits(record, out)
-    publish(record, out)
+    write_results(record, out)
     return sheet_in(out)
 
 
@@ -49,7 +48,7 @@ def test_a_sheet_left_open_keeps_marks_typed_at_the_desk(out):
 def test_a_sheet_left_open_does_not_overrule_a_newer_check(out):
     opened, record = sheet_in(out), read_record(out)
     record.entries["ann"].marked.verdicts["code"] = False, ""
-    publish(record, out)
+    write_results(record, out)
     type_into(out, {}, opened=opened)
     assert regraded(out)["ann"]["total"] == "0"
 

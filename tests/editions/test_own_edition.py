@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from support import ROOT
+from support.small_book import replace_in
 
 pytestmark = pytest.mark.slow
 
@@ -24,12 +25,6 @@ PAGES += ["lecturing", "bibliography"]
 def build(folder, *options):
     command = [Path(sys.executable).with_name("jupyter-book"), "build", "-W", *options, folder]
     return subprocess.run(command, capture_output=True, text=True)
-
-
-def replace_in(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +89,14 @@ def test_the_speakers_notes_on_an_exercise_go_with_the_solutions(own):
     assert notes(ROOT) and not notes(own)
 
 
-def test_editing_one_chapter_runs_and_writes_only_that_chapter(own):
+def test_editing_one_chapters_prose_runs_nothing_and_writes_only_that_chapter(own):
     other = own / "_build" / "html" / "chapters" / "02-feedback-graphs.html"
-    before = other.stat().st_mtime_ns, set(ROOT.glob("_build/cache/frames-*"))
+    before = other.stat().st_mtime_ns, set(ROOT.glob("_build/cache/frames/*"))
     replace_in(own / "chapters" / "04a-lipschitz-balls.ipynb", "## Exercises", "## Problems")
     done = build(own)
-    assert re.findall(r"([\w-]+)\.ipynb: Executed", done.stdout) == ["04a-lipschitz-balls"]
+    assert done.returncode == 0 and not re.search("executed|frames computed", done.stdout)
     assert "Problems" in page(own, "chapters/04a-lipschitz-balls")
-    assert (other.stat().st_mtime_ns, set(ROOT.glob("_build/cache/frames-*"))) == before
+    assert (other.stat().st_mtime_ns, set(ROOT.glob("_build/cache/frames/*"))) == before
 
 
 def test_its_pdf_has_no_solutions_and_no_undefined_reference(own):

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from banditbook.charts import Chart
-from banditbook.course.book import Book
-from support import NOTEBOOKS, ROOT, labs, notebook
+from banditbook.course.book import read_book
+from support import NOTEBOOKS, ROOT, labs
 
 LATEX = ROOT / "_build" / "latex"
 CHAPTERS = [name for name in NOTEBOOKS if name[0] == "0"]
@@ -33,7 +33,7 @@ def test_no_reference_is_undefined_and_nothing_runs_far_into_the_margin():
 
 @pytest.mark.slow
 def test_it_has_every_statement_under_the_sites_number_and_every_figure(text):
-    numbered = Book({name: notebook(name) for name in CHAPTERS}).numbered.values()
+    numbered = [one for page in read_book().pages for one in page.numbered.values()]
     assert not [str(one) for one in numbered if str(one) not in text]
     figures = {f"lab-{lab}.pdf" for name in [*CHAPTERS, "index"] for lab in labs(name)}
     assert {path.name for path in LATEX.glob("lab-*.pdf")} == figures

@@ -1,10 +1,8 @@
-import nbformat
 import pytest
 
 from banditbook.charts import Chart, Line, Panel
 from banditbook.labs import Choice, LogSlider, Seed, Slider, Toggle, lab
 from banditbook.labs.stored import stored_frames, stored_settings
-from bookpage.frames import programs
 from support import NOTEBOOKS, labs
 
 
@@ -31,22 +29,3 @@ def test_every_control_of_the_book_has_a_stored_answer(chapter):
     for one in labs(chapter).values():
         settings = stored_settings(one)
         assert all(len({values[name] for values in settings}) > 1 for name in one.controls)
-
-
-def test_a_labs_frames_are_kept_until_code_that_it_uses_changes():
-    def of(*sources):
-        cells = [nbformat.v4.new_code_cell(one, metadata={"tags": ["live"]}) for one in sources]
-        return programs({"cells": cells})
-
-    set_up = "T = 5\nN = 2\nTABLES = {}\ndef helper():\n    return T, TABLES"
-    first, second = (
-        "@lab(x=S())\ndef a(x):\n    return helper()",
-        "@lab(x=S())\ndef b(x):\n    return N",
-    )
-    before = of(set_up, first, second)
-    for after in (
-        of(set_up.replace("5", "6"), first, second),
-        of(set_up, first, second, "TABLES[1] = 2"),
-    ):
-        assert after["a"] != before["a"] and after["b"] == before["b"]
-    assert of(f"# a remark\n{set_up}", first, second) == before

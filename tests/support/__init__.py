@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from banditbook.labs.notebook import run_live_cells
 
+from banditbook.course.book import read_page
 from banditbook.labs import Lab
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,9 +41,13 @@ def notebook(chapter):
 
 
 @cache
+def parsed(chapter):
+    return read_page(NOTEBOOKS[chapter])
+
+
 def live_names(chapter):
     """What the chapter's live cells define: all that the published page has."""
-    return run_live_cells(notebook(chapter))
+    return parsed(chapter).namespace
 
 
 def labs(chapter):

@@ -3,11 +3,12 @@
 import re
 from functools import cache
 
-from banditbook.classroom.chapter import SOLUTION, exercises, text_without_solutions
-
 from banditbook.classroom.editor import submit
 
-from . import NOTEBOOKS, live_names, notebook
+from . import NOTEBOOKS, live_names, notebook, parsed
+
+#: A solution as the chapters write it. This shares nothing with the parser, which it is to test.
+SOLUTION = re.compile(r"^(:{3,})\{solution\} (?P<name>\S+)(?P<body>.*?)^\1$", re.M | re.S)
 
 
 @cache
@@ -16,7 +17,7 @@ def all_exercises():
     return {
         name: (chapter, one)
         for chapter in NOTEBOOKS
-        for name, one in exercises(notebook(chapter)).items()
+        for name, one in parsed(chapter).exercises.items()
     }
 
 
@@ -44,7 +45,7 @@ def as_on_the_page(name, source):
 def _telltales():
     """For each exercise, phrases and lines of code that stand only in its solution."""
     cells = [cell.source for chapter in NOTEBOOKS for cell in notebook(chapter).cells]
-    public = "\n".join(map(text_without_solutions, cells))
+    public = SOLUTION.sub("", "\n".join(cells))
     found = {}
     for solution in SOLUTION.finditer("\n".join(cells)):
         phrases = re.findall(r"[a-z]+(?: [a-z]+){4,}", solution["body"])

@@ -1,6 +1,7 @@
 """The Sphinx extension that makes the book's editions: the site, its slides and the PDF."""
 
 import atexit
+import gc
 import shlex
 from typing import Any
 
@@ -52,6 +53,7 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    gc.set_threshold(200_000)  # at the default, loading a parsed page is mostly garbage collection
     app.add_builder(SiteBuilder, override=True)
     numbers.setup(app)
     paper.setup(app)

@@ -1,5 +1,6 @@
 """A deck for each lecture: its own words, around parts cut from the built pages."""
 
+import json
 import re
 from copy import copy
 from functools import cache
@@ -126,7 +127,9 @@ def _write(lecture: Lecture, edition: Edition, cutter: Cutter, **about: object) 
         heading, taken = _taken(slide, cutter) if slide.page else (heading, Markup())
         slides.append((slide, heading, taken, text, notes))
     title = Markup(PARSER.renderInline(lecture.title))
-    body = TEMPLATES.get_template("slides.html").render(about, title=title, slides=slides)
+    body = TEMPLATES.get_template("slides.html").render(
+        about, title=title, slides=slides, json=json.dumps
+    )
     style, first, rest = typeset(body, "../_static/book/fonts", str(lecture.path)).partition(
         "<section"
     )

@@ -60,7 +60,7 @@ addEventListener("pointerup", ({ target }) => {
 function arrive({ currentSlide, previousSlide }) {
   document.activeElement.blur();
   labs.get(previousSlide)?.pause();
-  labs.get(currentSlide)?.book.stored.prefetch();
+  labs.get(currentSlide)?.book.stored?.prefetch();
 }
 deck.on("slidechanged", arrive);
 await deck.initialize();

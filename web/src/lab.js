@@ -27,7 +27,10 @@ export class Lab {
     this.status = new Status(this);
     this.figure.note.after(this.panel, this.status.element, this.status.onPaper);
     const { caption } = this.figure;
-    this.book = { ...description, caption, python, stored: new Stored(description.controls, chart, stored) };
+    // A preview stores no frames, so there every control waits for Python.
+    const frames =
+      stored || !description.controls.length ? new Stored(description.controls, chart, stored) : null;
+    this.book = { ...description, caption, python, stored: frames };
     this.shown = { values: description.defaults, finished: true, version: this.book };
     this.#become(this.book);
     this.status.update();

@@ -45,7 +45,7 @@ for (const root of document.querySelectorAll(".bb-lab")) {
   const lab = new Lab(root, python);
   addSharing(lab);
   offerSource(lab);
-  whenNear([root]).then(() => lab.book.stored.prefetch(1));
+  whenNear([root]).then(() => lab.book.stored?.prefetch(1));
   await pause(); // one figure at a time, so that the page stays responsive
 }
 if (document.querySelector("[data-lab]"))

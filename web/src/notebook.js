@@ -5,6 +5,7 @@ import { SHARED } from "./shared.js";
 
 export const inSite = (path) => new URL(`../../${path}`, import.meta.url).href;
 
+const FOLDED = { jupyter: { source_hidden: true } };
 const text = (source) => ({ cell_type: "markdown", metadata: {}, source });
 const code = (source, metadata = {}) => ({
   cell_type: "code",
@@ -33,12 +34,15 @@ function cellsOf({ label, heading, answer, starter, written }) {
  */
 export function asNotebook({ title, sources, about, loose = [] }) {
   const cells = [
-    code(INSTALL_CELL.replace("{site}", () => inSite(""))),
+    code(
+      INSTALL_CELL.replace("{site}", () => inSite("")),
+      FOLDED,
+    ),
     bookText(`# ${title}`),
     text(`${SHARED.yourName} ${load(STUDENT)?.source ?? ""}`),
     ...sources.flatMap(({ title, setUp, exercises }) => [
       bookText(`## ${title}`),
-      code(setUp, { jupyter: { source_hidden: true } }),
+      code(setUp, FOLDED),
       ...exercises.flatMap(cellsOf),
     ]),
     ...loose.map((source) => code(source)),

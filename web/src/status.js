@@ -29,10 +29,11 @@ export class Status {
 
   #describe() {
     const { working, problem, controls, current, waiting, version } = this.lab;
-    const { python, stored } = version;
+    const { python, stored, source } = version;
     if (problem) return [working ? "busy" : "error", problem];
     if (python.state === "ready" || (!controls.length && current)) return [working ? "busy" : "live", ""];
-    const coarse = stored ? "the controls show only stored settings" : "your code cannot run";
+    const idle = source ? "your code cannot run" : "the figure cannot follow its controls";
+    const coarse = stored ? "the controls show only stored settings" : idle;
     if (python.state === "failed") {
       const cost = waiting ? "these are not the settings that you asked for" : coarse;
       return ["error", `Python could not load (${python.failure.message}), so ${cost}.`];

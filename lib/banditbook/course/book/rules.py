@@ -20,6 +20,7 @@ def check_page(page: Page) -> None:
     _check_directives(page)
     _check_text(page)
     _check_code(page)
+    _check_registrations(page)
 
 
 def _check_directives(page: Page) -> None:
@@ -88,6 +89,10 @@ def _check_code(page: Page) -> None:
                 shared = "each exercise's starter code needs a cell of its own"
                 unknown = f"this cell checks {label!r}, but no exercise has that label"
                 raise cell.error(last, shared if label in page.exercises else unknown)
+
+
+def _check_registrations(page: Page) -> None:
+    for cell in page.code:
         for one in cell.registrations:
             if one.hidden and (cell.answers or not all(c.hidden for c in cell.registrations)):
                 raise cell.error(

@@ -34,7 +34,7 @@ def notebook(cells: list[dict[str, Any]], **metadata: Any) -> dict[str, Any]:
         "nbformat_minor": 5,
         "metadata": {
             "kernelspec": SHARED["kernel"],
-            "language_info": {"name": "python"},
+            "language_info": {"name": "python", "pygments_lexer": "ipython3"},
             **metadata,
         },
         "cells": [{**cell, "id": f"cell-{k}"} for k, cell in enumerate(cells)],

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from ...classroom.editor import with_check_line
 from ...classroom.slicing import PREFERENCES, Slicer
-from ...classroom.statements import Cell
 from ..book import Book, Page, public
 from ..book.contents import lab_link
 from ..book.myst import parse, rewrite, walk
@@ -46,7 +45,7 @@ def _opening(assignment: Assignment) -> list[dict[str, Any]]:
     due = f"Due {assignment.due:%A %d %B %Y, %H:%M %Z}.\n\n" if assignment.due else ""
     wheel = "" if assignment.site else WHEEL_BESIDE.format(wheel_name())
     return [
-        notebook_cell("code", install_cell(assignment.site)),
+        _folded(install_cell(assignment.site), "Install the library"),
         _text(book_text(f"# {assignment.title}\n\n{due}{INSTRUCTIONS.format(wheel=wheel)}")),
         _text(f"{SHARED['yourName']} "),
     ]
@@ -73,7 +72,7 @@ def _exercise(
 def _lab(page: Page, name: str) -> str:
     """The code that defines one of a chapter's labs, given its set-up, and then shows it."""
     shown = public(page)
-    cells = [Cell(code) for code in shown.live if code not in shown.set_up]
+    cells = [one.cell for one in shown.code if one.is_live and one.source not in shown.set_up]
     file = [one for cell in cells for one in cell.statements]
     needed = Slicer(file, len(file), {}, PREFERENCES[-1]).of({name})
     return "\n\n".join([*(ast.unparse(one.node) for one in needed), name])

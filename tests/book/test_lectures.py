@@ -3,10 +3,11 @@
 from types import SimpleNamespace
 
 import pytest
-from bookpage.contents import Contents
-from bookpage.lectures import read_lecture
-from sphinx.errors import ExtensionError
 
+from banditbook.course.book import SourceError, lectures
+from banditbook.course.book.myst import rewrite
+from bookpage.edition import Edition
+from bookpage.slides import own_words
 from support import NOTEBOOKS, ROOT
 
 CHAPTERS = ROOT / "chapters"
@@ -14,12 +15,20 @@ CHAPTERS = ROOT / "chapters"
 
 def edition(*dropped):
     paths = [*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("**/*.md")]
-    pages = {f"chapters/{path.stem}": path for path in paths if path.stem not in dropped}
-    env = SimpleNamespace(found_docs=pages, doc2path=pages.get)
-    return Contents(SimpleNamespace(env=env, config=SimpleNamespace(root_doc="chapters/index")))
+    return Edition(ROOT, {str(path): path for path in paths if path.stem not in dropped})
 
 
 WHOLE = edition()
+
+
+def read_lecture(path, whole):
+    """The lecture, checked as the build checks it, with each slide's own words as HTML."""
+    lecture, slides = lectures.read_lecture(path, whole.book), []
+    for slide in lecture.slides:
+        lectures.check_settings(slide)
+        words = zip(["heading", "text", "notes"], own_words(slide, whole, path.parent), strict=True)
+        slides.append(SimpleNamespace(**vars(slide) | dict(words)))
+    return SimpleNamespace(**vars(lecture) | {"slides": slides}, chapter=lecture.chapter)
 
 
 def test_every_chapter_has_its_lectures_and_each_has_a_lab_a_result_and_notes():
@@ -38,11 +47,12 @@ def test_notes_stay_off_the_slide_however_they_are_typed(tmp_path, typed):
     assert own.notes == "<p>Slowly.</p>\n" and "Slowly" not in own.text
 
 
-def test_a_lecture_saved_on_windows_reads_the_same(tmp_path):
-    text = '# Mine\nA plan.\n\n## Points\n- a $x$\nNotes: Slowly.\n@ lab tail {"seed": 2}\nWhy?\n'
-    (tmp_path / "mine.md").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_lecture_saved_on_windows_reads_the_same(tmp_path, encoding):
+    text = '# Mine\nA plan.\n\n## Points\n- a $x$\nNotes: Café.\n@ lab tail {"seed": 2}\nWhy?\n'
+    (tmp_path / "mine.md").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     own, lab = read_lecture(tmp_path / "mine.md", WHOLE).slides
-    assert (own.heading, own.notes) == ("Points", "<p>Slowly.</p>\n") and r"\(x\)" in own.text
+    assert (own.heading, own.notes) == ("Points", "<p>Café.</p>\n") and r"\(x\)" in own.text
     assert (lab.page.name, lab.values) == ("01-vanilla-bandit", {"seed": 2}) and "Why?" in lab.text
 
 
@@ -98,12 +108,12 @@ def test_ordinary_markdown_stays_on_its_slide(tmp_path, typed, shown):
         ('# T\n@ lab watch_exp3 {"divde": false}\n', "no control called 'divde'; it has t, divide"),
         ('# T\n@ lab watch_exp3 {"divide": "no"}\n', "divide takes values such as false, true"),
         ('# T\n@ lab watch_exp3 {"t": 99999}\n', "t takes 1, .*…, 1000"),
-        ("# Café\n", "not in UTF-8"),
+        ("# T\n## S\n```python\nx\n", "never closed"),
     ],
 )
 def test_a_faulty_lecture_is_named(tmp_path, text, cause):
     (tmp_path / "mine.md").write_text(text, encoding="cp1252")
-    with pytest.raises(ExtensionError, match=f"mine.md.*{cause}"):
+    with pytest.raises(SourceError, match=rf"mine.md, line \d+: .*{cause}"):
         read_lecture(tmp_path / "mine.md", WHOLE)
 
 
@@ -117,5 +127,12 @@ def test_a_faulty_lecture_is_named(tmp_path, text, cause):
     ],
 )
 def test_a_reference_to_a_dropped_chapter_becomes_words(text, plain):
-    assert WHOLE.adapted(text, CHAPTERS) == text
-    assert edition("01-vanilla-bandit").adapted(text, CHAPTERS) == plain
+    shorter = edition("01-vanilla-bandit")
+    assert rewrite(text, lambda node: WHOLE.adapted(node, CHAPTERS)) == text
+    assert rewrite(text, lambda node: shorter.adapted(node, CHAPTERS)) == plain
+
+
+def test_a_mistake_is_reported_at_its_line_however_many_comments_precede_it(tmp_path):
+    (tmp_path / "mine.md").write_text("# T\n<!-- a\nb -->\n## S\n% c\nText.\n\n![](lost.png)\n")
+    with pytest.raises(SourceError, match=r"mine.md, line 8: the picture lost.png"):
+        read_lecture(tmp_path / "mine.md", WHOLE)

@@ -1,0 +1,188 @@
+"""The parser reads a source as MyST does, or refuses it with its file and line."""
+
+import json
+
+import pytest
+from markdown_it.renderer import RendererHTML
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
+
+from banditbook.cli import main
+from banditbook.course.book import Book, SourceError, public, read_book, read_page
+from banditbook.course.book.myst import _parser
+from banditbook.course.handouts.assignment import read_assignment
+from banditbook.course.handouts.to_markdown import exercise_text, to_markdown
+from support.course import documented_cells, lay_out, own_file
+
+HIDDEN = documented_cells()[-1][1]
+ONE = "::::{exercise} One\n:label: one\n\nProve it.\n::::\n"
+
+
+def page_of(tmp_path, text, name="mine.md"):
+    return read_page(lay_out(tmp_path, {name: text}) / name)
+
+
+def read(tmp_path, text):
+    page = page_of(tmp_path, text)
+    return page.set_up, page.hidden, page.exercises
+
+
+def as_chapter(cells):
+    listed = [{"cell_type": kind.replace("python", "code"), "source": text} for kind, text in cells]
+    return json.dumps({"cells": listed})
+
+
+def test_it_has_the_rules_of_the_parser_that_sphinx_uses():
+    config = MdParserConfig(enable_extensions={"colon_fence", "dollarmath", "deflist"})
+    theirs, ours = create_md_parser(config, RendererHTML), _parser(front_matter=True)
+    for chain in "block", "inline":
+        assert ours.get_active_rules()[chain] == theirs.get_active_rules()[chain]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\n", "\r"),
+        ("```python\nimport", "``` Python \nimport"),
+        ("```python\nimport", "```py\nimport"),
+        (":label: best-total\n", "---\nlabel: best-total\n---\n"),
+        (":label: best-total\n", "---\nlabel: 'best-total'  # quoted\n---\n"),
+        ("::::{exercise}", "::::{Exercise}"),
+        ("::::\n", "::::::  \n"),
+        ('check("best-total", best_total)', 'check(\n    "best-total",\n    answer=best_total,\n)'),
+    ],
+)
+def test_other_spellings_read_the_same(tmp_path, old, new):
+    assert old in own_file()
+    assert read(tmp_path, own_file().replace(old, new)) == read(tmp_path, own_file())
+
+
+def test_starter_code_may_be_unfinished(tmp_path):
+    page = page_of(tmp_path, own_file().replace("    return 0\n", "    # your code\n"))
+    assert page.exercises["best-total"].starter == "def best_total(losses):\n    # your code"
+
+
+@pytest.mark.parametrize("hidden", ["hidden=1", "(), True", "hidden=SECRET", "**options", "*rest"])
+def test_a_check_is_hidden_however_that_is_written_in_a_chapter_or_an_own_file(tmp_path, hidden):
+    cells = [(kind, text.replace("hidden=True", hidden)) for kind, text in documented_cells()]
+    own = own_file().replace("hidden=True", hidden)
+    for page in page_of(tmp_path, own), page_of(tmp_path, as_chapter(cells), "09-mine.ipynb"):
+        assert "0.123" in "".join(page.hidden) and "0.123" not in "".join(page.set_up)
+        assert not any("0.123" in cell.source for cell in public(page, solutions=True).cells)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words", "at"),
+    [
+        (":::\n::::\n", ":::\n", r"never closed inside \{exercise\}", "::::{solution}"),
+        ("min()\n```\n::::\n", "min()\n```\n", "never closed", "::::{solution}"),
+        ("0.123)\n```\n", "0.123)\n", "never closed", f"```python\n{HIDDEN}"),
+        ("Sum first.", "Sum <!-- first.", "comment is never closed", "Sum <!--"),
+        (
+            "Return the",
+            ":::{solution} x\n:::\nReturn the",
+            "would see the solution",
+            ":::{solution} x",
+        ),
+        ("Return the", "    :::{solution} x\n\nReturn the", "as plain text", "    :::{sol"),
+        ("::::{solution} ", "::::{solution}", "and then a space", "::::{solution}"),
+        ("::::{solution} ", "::::solution ", "name in braces", "::::solution"),
+        ("::::{solution} ", "::::{solution-start} ", "as one directive", "::::{solution"),
+        ("total\n:class: dropdown", "total\n:hidden:", "as one directive", "::::{solution"),
+        (":label: best", "\n:label: best", "options of .exercise. cannot", "::::{exercise}"),
+        (":label: best", ":label:best", "options of .exercise. cannot", "::::{exercise}"),
+        ("Return the", "{eval}`x` Return the", "cannot use .eval.", "{eval}"),
+        ("    return 0\n", f"    return 0\n{HIDDEN}", "would see the hidden check", HIDDEN),
+        ("    return 0\n", '    return 0\n# @exercise("b")\n', "would see this check", "# @ex"),
+        ("Sum first.", f"```python\n{HIDDEN}```", "stands in text", HIDDEN),
+        (f"python\n{HIDDEN}", f"{{code-cell}}\n{HIDDEN}", "stands in text", HIDDEN),
+        ("0.123]])}", "0.123])}", "check cannot be read", "0.123])}"),
+        ("check, exercise,", "check, exercise as ex,", "by that name", "exercise as"),
+        (
+            '"best-total", hidden',
+            '"best_total", hidden',
+            "'best_total' would never",
+            '"best_total"',
+        ),
+        ('check("best-total", best_total)', "", "'best-total' would never run", "@exercise"),
+        ('check("best-total"', 'check("best"', "no exercise has that label", 'check("best"'),
+    ],
+)
+def test_a_leak_or_a_lost_check_is_refused_at_its_line(tmp_path, old, new, words, at):
+    assert old in own_file()
+    text = "<!-- A comment\nof two lines. -->\n% One more.\n" + own_file().replace(old, new)
+    line = text[: text.index(at)].count("\n") + 1
+    with pytest.raises(SourceError, match=rf"mine\.md, line {line}: .*{words}"):
+        page_of(tmp_path, text)
+
+
+def test_a_chapter_is_refused_at_its_cell_and_line_with_no_traceback(tmp_path):
+    cells = [("markdown", "# Mine"), ("python", "1"), ("markdown", f"Text.\n\n{ONE[:-5]}")]
+    lay_out(tmp_path, {"01-mine.ipynb": as_chapter(cells)})
+    with pytest.raises(SystemExit, match=r"01-mine.ipynb, cell 3, line 3: ::::.exercise. is never"):
+        main(["handout", "1", "--book", str(tmp_path), "--out", str(tmp_path)])
+
+
+@pytest.mark.parametrize("private", ["<!-- secret -->", ONE])
+def test_a_file_with_private_parts_cannot_be_included_whole(tmp_path, private):
+    lay_out(tmp_path, {"open.md": "Welcome.\n", "other.md": f"Welcome.\n\n{private}"})
+    page_of(tmp_path, "```{include} open.md\n```\n")
+    with pytest.raises(SourceError, match=r"line 2: other.md would be published as it is"):
+        page_of(tmp_path, "Text.\n```{include} other.md\n```\n")
+
+
+def test_a_character_that_only_looks_right_is_shown(tmp_path):
+    lay_out(tmp_path, {"hw.toml": '\ntitle =\xa0"One"\n'})
+    with pytest.raises(ValueError, match=r"not valid TOML.*line 2.*title =\\xa0"):
+        read_assignment(tmp_path / "hw.toml", Book([]))
+
+
+def test_comments_stay_private_and_code_keeps_its_own(tmp_path):
+    page = page_of(
+        tmp_path,
+        "# Mine\n<!-- secret -->\nRead this.\n% secret\n\n"
+        "```{exercise} One\n:label: one\nProve `<!-- it -->`.<!-- secret\n\nsecret -->\n```\n"
+        "    <!-- secret -->\n\n"
+        "::::{exercise} Two\n:label: two\n- Sum.\n  % secret\n"
+        "```\n%time 1 <!-- kept -->\n```\n::::\n"
+        "<!--\n::::{exercise} Next year's secret\n:label: three\n::::\n-->\n",
+    )
+    text = "".join(cell.source for cell in page.cells)
+    assert "secret" not in text and list(page.exercises) == ["one", "two"]
+    assert all(kept in text for kept in ("Read this.", "`<!-- it -->`", "%time 1 <!-- kept -->"))
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("before\n````{solution} a\n```python\nsecret\n```\n````\nafter", "before\nafter"),
+        ("- item\n  :::{solution} a\n  secret\n  :::\n- next", "- item\n- next"),
+        ("::::{note}\n:::{solution} a\nsecret\n:::\nkept\n::::", "::::{note}\nkept\n::::"),
+    ],
+)
+def test_solutions_are_cut_from_anywhere(tmp_path, text, left):
+    assert [cell.source for cell in public(page_of(tmp_path, text)).cells] == [left]
+
+
+@pytest.mark.parametrize(
+    ("myst", "plain"),
+    [
+        ('<span class="bb-screen">Press *it*.</span>', "Press *it*."),
+        ("Hart {cite:yearpar}`hart2000simple`", "Hart (2000)"),
+        ("{prf:ref}`it <deterministic-fails>`, {eq}`hedge-weights`", "it (Theorem 1.1), (1.1)"),
+        ("{doc}`01-vanilla-bandit`", "1. The vanilla bandit"),
+        ("``{ref}`x` `` and $a<b$", "``{ref}`x` `` and $a<b$"),
+        ("| a \\| {ref}`b <c>` |\n|-|", "| a \\| b |\n|-|"),
+        ("- :::{note}\n  a\n  b\n  :::", "- **Note.**\n  \n  a\n  b"),
+        ("[a {ref}`b <c>`](lab:x#y)", "[a b](../chapters/x.html#lab-y)"),
+    ],
+)
+def test_markup_becomes_plain_markdown(myst, plain):
+    assert to_markdown(myst, read_book(), "../") == plain
+
+
+def test_a_result_that_stands_in_a_solution_is_not_quoted_with_an_exercise(tmp_path):
+    solution = "::::{solution} one\n:::{prf:lemma}\n:label: key\nsecret\n:::\n::::\n"
+    cells = [("markdown", ONE.replace("Prove it.", "Use {prf:ref}`key`.") + solution)]
+    shown = exercise_text("one", Book([page_of(tmp_path, as_chapter(cells), "09-a.ipynb")]), None)
+    assert (shown.text, shown.folds) == ("Use Lemma 9.1.", [])
