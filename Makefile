@@ -78,8 +78,8 @@ bench: .venv/has-test
 bench-arena: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/arena.py
 
-bench-build:
-	$(PYTHON) benchmarks/build.py $(BASELINE)
+bench-build: .venv/has-test
+	PYTHONPATH=tests $(BIN)/python benchmarks/build.py $(BASELINE)
 
 bench-chaining: .venv/has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/chaining.py

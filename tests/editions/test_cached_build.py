@@ -54,7 +54,7 @@ def built(folder):
     assert done.returncode == 0, done.stdout
     site = folder / "_build" / "html"
     files = {p.relative_to(site).as_posix(): p.read_bytes() for p in site.rglob("*") if p.is_file()}
-    return set(re.findall(r"([\w-]+\.ipynb): (executed|frames computed)", done.stdout)), files
+    return set(re.findall(r"(0\d-\w+\.ipynb): (executed|frames computed)", done.stdout)), files
 
 
 def test_a_cached_build_equals_a_clean_one_after_each_kind_of_edit(tmp_path):
