@@ -14,12 +14,13 @@ from .sources import sources_of
 
 
 def _outdated(app: Sphinx, *_: object) -> list[str]:
+    jobs.give_way()
     sources = sources_of(app)
     if isinstance(app.builder, SiteBuilder):
         app.builder.start_jobs()
-        return sources.outdated(app.builder.names, SiteBuilder.interrupted)
+        return sources.outdated(app.builder.names)
     sources.start(sources.edition.pages)
-    return sources.outdated(sources.edition.pages, bool)
+    return sources.outdated(sources.edition.pages)
 
 
 def _read(app: Sphinx, name: str, source: list[str]) -> None:
@@ -40,10 +41,10 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error:
         return jobs.stop_all()
-    if isinstance(app.builder, SiteBuilder):
-        app.builder.finish_site()
     if not app._warncount:  # or the next build would skip the page, and lose its warning
         sources_of(app).stamps.finish()
+    if isinstance(app.builder, SiteBuilder) and SiteBuilder.only is None:
+        app.builder.finish_site()
     if isinstance(app.builder, SiteBuilder) and SiteBuilder.with_frames:
         folder = shlex.quote(str(app.outdir))
         command = f"python3 -m http.server --bind 127.0.0.1 --directory {folder}"

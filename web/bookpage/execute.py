@@ -27,7 +27,8 @@ def _watch_files():
 
     def report():
         modules = (getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values()))
-        print(json.dumps([one for one in [*(read - written), *modules] if isinstance(one, str)]))
+        files = [one for one in [*(read - written), *modules] if isinstance(one, str)]
+        print(json.dumps(files, indent=0))  # nbclient takes quadratic time over one long line
 
     sys.addaudithook(hook)
     return report

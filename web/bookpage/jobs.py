@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from queue import Queue
 from threading import Lock
 from typing import Any
 
@@ -17,6 +18,8 @@ from .tools import ROOT, BuildError
 _POOL = ThreadPoolExecutor(os.cpu_count())
 #: Each job's latest run, by name. A preview's builds share them.
 _JOBS: dict[str, "Job"] = {}
+#: The builds that a preview has been asked for, each as the pages that a browser has open.
+REQUESTS: Queue[list[str]] = Queue()
 #: BLAS's threads would compete with the other jobs, which can make a notebook 20 times slower.
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -54,11 +57,10 @@ class Job:
             )
         return json.loads(reply)
 
-    def result(self, interrupted: Callable[[], bool] = bool) -> Any:
+    def result(self) -> Any:
         """Wait for the reply. The job is then forgotten, so that `start` would run it again."""
         while not wait([self.future], timeout=0.1).done:
-            if interrupted():
-                raise Interrupted
+            give_way()
         for name in [name for name, job in _JOBS.items() if job is self]:
             del _JOBS[name]
         return self.future.result()
@@ -68,6 +70,12 @@ class Job:
             self.stopped = True
             if self.process:
                 self.process.kill()
+
+
+def give_way() -> None:
+    """Raise `Interrupted` if a newer build is waiting."""
+    if not REQUESTS.empty():
+        raise Interrupted
 
 
 def start(name: str, command: list[str | Path], request: Any, after: Sequence[Job] = ()) -> Job:

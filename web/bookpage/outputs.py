@@ -89,10 +89,10 @@ class Outputs:
         }
         return jobs.start(f"run {self.page.path}", [sys.executable, "-P", SCRIPT], request)
 
-    def wait(self, interrupted: Callable[[], bool]) -> None:
+    def wait(self) -> None:
         """Get the results. The page is run again if a file that it loads changed while it ran."""
         while job := self.start():
-            reply = job.result(interrupted)
+            reply = job.result()
             if "failed" in reply:
                 name = list(self.steps)[reply["failed"]]
                 raise self.errors[name](f"this code failed.\n{reply['error']}")

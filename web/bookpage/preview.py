@@ -4,11 +4,11 @@ Each line of standard input asks for a build, and lists the pages that a browser
 built first, and then the rest. The state of the build is printed as a line that starts with STATUS.
 """
 
+import gc
 import json
 import os
 import sys
 from pathlib import Path
-from queue import Queue
 from threading import Thread
 
 from jupyter_book.sphinx import build_sphinx
@@ -31,25 +31,24 @@ def _build(root: Path, out: Path, only: list[str] | None) -> int | BaseException
     return build_sphinx(root, out, path_config=config, confoverrides=settings, **options)
 
 
-def _listen(requests: Queue[list[str]]) -> None:
+def _listen() -> None:
     for line in sys.stdin:
-        requests.put(json.loads(line))
+        jobs.REQUESTS.put(json.loads(line))
     jobs.stop_all()
     os._exit(0)  # the server has gone
 
 
 def main(root: Path, out: Path) -> None:
-    requests: Queue[list[str]] = Queue()
-    Thread(target=_listen, args=[requests], daemon=True).start()
-    SiteBuilder.with_frames, SiteBuilder.interrupted = False, lambda: not requests.empty()
+    Thread(target=_listen, daemon=True).start()
+    SiteBuilder.with_frames = False
     while True:
-        opened = requests.get()
-        if not requests.empty():
+        opened = jobs.REQUESTS.get()
+        if not jobs.REQUESTS.empty():
             continue
         _say("building")
         try:
             outcome = _build(root, out, opened)
-            if requests.empty() and isinstance(outcome, int):
+            if jobs.REQUESTS.empty() and isinstance(outcome, int):
                 outcome = _build(root, out, None)
         except jobs.Interrupted:
             continue
@@ -57,8 +56,9 @@ def main(root: Path, out: Path) -> None:
             outcome = error
         if isinstance(outcome, BaseException):
             _say("failed", str(outcome))
-        elif requests.empty():
+        elif jobs.REQUESTS.empty():
             _say("ready", "The build gave warnings, which are in the terminal." if outcome else "")
+            gc.collect()  # now, and not in the middle of the next build
 
 
 if __name__ == "__main__":

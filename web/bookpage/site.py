@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from banditbook.course.book.lectures import check_settings
 
-from . import assets, figures, homework, offline, paper, slides
+from . import assets, figures, homework, jobs, offline, paper, slides
 from .frames import Frames
 from .mathematics import typeset
 from .runtime import Runtime
@@ -29,7 +29,7 @@ REPAIRS = {
 
 
 class SiteBuilder(StandaloneHTMLBuilder):
-    """Builds the whole site. A preview sets the three class variables before each of its builds."""
+    """Builds the whole site. A preview sets the two class variables before each of its builds."""
 
     copysource = False  # Sphinx would copy each source as it stands, private parts and all
 
@@ -37,8 +37,6 @@ class SiteBuilder(StandaloneHTMLBuilder):
     with_frames: ClassVar[bool] = True
     #: If not None, build only these pages; or, if none of them is a page, the first two.
     only: ClassVar[list[str] | None] = None
-    #: Whether a newer build is waiting, so that this one should stop early.
-    interrupted: ClassVar[Callable[[], bool]] = bool
 
     @cached_property
     def sources(self) -> Sources:
@@ -93,7 +91,7 @@ class SiteBuilder(StandaloneHTMLBuilder):
         for name in stale:
             stamps.begin(f"write {name}", "")
         for name in stale:
-            if type(self).interrupted():
+            if not jobs.REQUESTS.empty():  # stop early, but keep what has been written
                 break
             self._write_serial([name])
             stamps.begin(f"write {name}", keys[name])
@@ -159,8 +157,7 @@ class SiteBuilder(StandaloneHTMLBuilder):
     def finish_site(self) -> None:
         """Write all that is made from the finished pages, and remove any dropped page."""
         site, edition = Path(self.outdir), self.sources.edition
-        if self.only is not None or type(self).interrupted():
-            return
+        jobs.give_way()
         for step in self.sources.stamps.done:
             if (name := step.partition(" ")[2]) not in edition.pages:
                 (site / f"{name}.html").unlink(missing_ok=True)

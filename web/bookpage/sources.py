@@ -1,7 +1,7 @@
 """Decide which pages Sphinx must read again, and give it their sources."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -49,10 +49,10 @@ class Sources:
         for name in names:
             self.outputs[name].start()
 
-    def outdated(self, names: Collection[str], interrupted: Callable[[], bool]) -> list[str]:
+    def outdated(self, names: Collection[str]) -> list[str]:
         """Wait for these pages' outputs, and return those whose sources have changed."""
         for name in names:
-            self.outputs[name].wait(interrupted)
+            self.outputs[name].wait()
         return [
             k for k in names if self.stamps.done.get(f"read {k}") != self._key(k, self._text(k))
         ]
