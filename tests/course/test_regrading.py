@@ -133,7 +133,7 @@ def test_marks_of_the_first_release_open_with_what_was_typed_into_them(tmp_path)
 def command(folder, *options, **settings):
     words = ["grade", folder, "--out", "marks", "--assignment", "hw1.toml", *options]
     lay_out(folder.parent, {"hw1.toml": HOMEWORK})
-    run = [sys.executable, "-m", "banditbook", *words]
+    run = [sys.executable, "-B", "-m", "banditbook", *words]  # a full disk would truncate bytecode
     return subprocess.Popen(run, cwd=folder.parent, stderr=subprocess.PIPE, text=True, **settings)
 
 
