@@ -15,8 +15,8 @@ LIBRARY_TESTS := $(addprefix tests/,core vanilla graphs coop lipschitz thompson 
 # The pages whose stored frames the quick browser tests look at.
 TESTED_FRAMES := index 01-vanilla-bandit
 
-.PHONY: serve preview-builder book pdf lab check quick-tests test test-slow test-all lint lock clean \
-  bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
+.PHONY: serve preview-builder book pdf lab check quick-tests test page-tests other-tests \
+  test-slow test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
 
 serve:
 	@$(PYTHON) web/serve.py $(PORT) _build/preview/html make --silent preview-builder
@@ -48,10 +48,17 @@ check:
 quick-tests: .venv/has-test
 	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
 
+# The site is built while the tests that do not need it run, so that no processor stands idle.
 test:
-	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
-	FRAMES="$(TESTED_FRAMES)" $(MAKE) $(TOGETHER) lint book
-	$(PYTEST) --dist loadfile -m "not slow"
+	@$(MAKE) $(TOGETHER) lint
+	@$(MAKE) $(TOGETHER) page-tests other-tests
+
+page-tests: .venv/has-test
+	FRAMES="$(TESTED_FRAMES)" $(BUILD) --quiet .
+	$(PYTEST) --numprocesses 0 --quiet -m "not slow" tests/browser
+
+other-tests: .venv/has-test
+	$(PYTEST) --dist loadfile --quiet -m "not slow" --ignore tests/browser
 
 test-slow: .venv/has-test pdf
 	$(PYTEST) --dist loadfile -m slow
@@ -100,7 +107,7 @@ clean:
 $(BIN)/uv:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet "$$(grep '^uv==' constraints.txt)"
+	$(BIN)/python -m pip install -qq "$$(grep '^uv==' constraints.txt)"
 
 # Installs one of the extras in pyproject.toml. The extra `test` includes the others.
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv

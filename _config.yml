@@ -39,6 +39,7 @@ sphinx:
     bookpage: web
   config:
     hide_solutions: false # true builds the site without worked solutions
+    own_edition: false # true publishes without the full book's tests; see docs/editions.md
     screen_only_pages: [chapters/arena, chapters/work, chapters/lecturing, chapters/library, "chapters/reference/*"]
     # Nothing on the site may come from another host.
     nb_ipywidgets_js: {}

@@ -1,4 +1,7 @@
 # Test every change, and publish main with its PDF. In the repository's settings, set Pages to "GitHub Actions".
+#
+# The tests expect the full book with its solutions, so an edition is published as soon as it builds.
+# .ci/is_edition.py tells the two apart.
 name: Book
 
 on:
@@ -15,8 +18,8 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  test:
-    runs-on: ubuntu-latest
+  build:
+    runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
@@ -26,15 +29,21 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 22
-      - run: .ci/run
+      - name: Build the site and the PDF
+        run: .ci/install pdf && make pdf
+      # Before the tests, so that what is published is just what was built.
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+      - name: Test the full book
+        run: |
+          edition=$(.venv/bin/python .ci/is_edition.py)
+          if [ -n "$edition" ]; then echo "This is an edition: $edition"; else .ci/run; fi
 
   publish:
     if: github.event_name == 'push'
-    needs: test
-    runs-on: ubuntu-latest
+    needs: build
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write

@@ -16,8 +16,9 @@ def unavailable(reason):
 
 @pytest.fixture(scope="package")
 def browser():
-    path = find_chromium() or unavailable(NO_CHROMIUM)
     with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+        path = find_chromium() or (own if os.path.exists(own) else unavailable(NO_CHROMIUM))
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 

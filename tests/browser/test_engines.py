@@ -30,11 +30,12 @@ http {{
 }}"""
 
 
+def installed(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:{ROOT / '.tools/conda/bin'}")
+
+
 def program(name):
-    path = f"{os.environ['PATH']}:/usr/sbin:{ROOT / '.tools' / 'bin'}"
-    return shutil.which(name, path=path) or unavailable(
-        f"{name} was not found: .ci/run installs it"
-    )
+    return installed(name) or unavailable(f"{name} was not found: .ci/install installs it")
 
 
 @contextmanager
@@ -62,13 +63,14 @@ def nginx(site, tmp_path_factory):
 
 @contextmanager
 def firefox():
+    """Selenium fetches the browser or its driver, if either is not installed."""
     options = webdriver.FirefoxOptions()
-    options.binary_location = shutil.which("firefox-esr") or program("firefox")
+    options.binary_location = installed("firefox-esr") or installed("firefox") or ""
     options.add_argument("-headless")
     options.set_preference("network.proxy.type", 0)
     for name in "network.captive-portal-service", "network.connectivity-service", "app.normandy":
         options.set_preference(f"{name}.enabled", False)
-    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as browser:
+    with webdriver.Firefox(options, webdriver.FirefoxService(installed("geckodriver"))) as browser:
         yield browser
 
 
@@ -83,7 +85,6 @@ def webkit():
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
 def test_a_lab_answers_and_an_exercise_passes(engine, nginx, monkeypatch):
-    monkeypatch.setenv("SE_OFFLINE", "true")
     monkeypatch.setenv("SE_AVOID_STATS", "true")
     with engine() as browser:
         wait = WebDriverWait(browser, 180, ignored_exceptions=[StaleElementReferenceException])

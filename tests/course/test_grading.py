@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from banditbook.cli import main
+from banditbook.course.marks import grade
 from support import ROOT
 from support.answers import checked, spoiled
 from support.course import (
@@ -135,3 +136,13 @@ def test_the_docs_own_exercise_can_be_added_to_a_chapter_handed_out_and_graded(t
         "07-mine-solutions": ("1", ""),
         "07-mine-student": ("0", ""),
     }
+
+
+def test_grading_is_a_function_of_plain_arguments(tmp_path, capsys):
+    lay_out(tmp_path, {"in/ann.ipynb": notebook_of(cell(ESTIMATE)), "hw1.toml": HOMEWORK})
+    done = grade(str(tmp_path / "in"), str(tmp_path / "hw1.toml"), seed=7)
+    assert (done.out, done.seed, done.rows["ann"]["total"]) == (tmp_path / "in-marks", 7, "3")
+    assert str(done).startswith("Graded 1 students with seed 7") and not capsys.readouterr().out
+    for wrong in {"seed": -1}, {"time_limit": 0.5}, {"out_of": 0}, {"chapter": 1}:
+        with pytest.raises(ValueError, match=next(iter(wrong))):
+            grade(tmp_path / "in", tmp_path / "hw1.toml", **wrong)

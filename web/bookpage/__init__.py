@@ -56,6 +56,7 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     gc.set_threshold(200_000)  # at the default, loading a parsed page is mostly garbage collection
     app.add_builder(SiteBuilder, override=True)
+    app.add_config_value("own_edition", False, "")  # only the publishing workflow reads it
     numbers.setup(app)
     paper.setup(app)
     app.connect("env-get-outdated", without_traceback(_outdated))

@@ -1,0 +1,40 @@
+"""The workflow tests the full book, and lets any edition publish without those tests."""
+
+import runpy
+import shutil
+
+import pytest
+
+from support import ROOT
+from support.course import own_file
+from support.small_book import replace_in
+
+reasons = runpy.run_path(str(ROOT / ".ci" / "is_edition.py"))["reasons"]
+FIRST, SECOND = (
+    f"      - file: chapters/0{k}" for k in ("1-vanilla-bandit\n", "2-feedback-graphs\n")
+)
+
+
+def test_this_book_is_tested_before_it_is_published():
+    assert reasons(ROOT) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "reason"),
+    [
+        ("_config.yml", "hide_solutions: false", "hide_solutions: true", "hides"),
+        ("_config.yml", "own_edition: false", "own_edition: true", "says so"),
+        ("_config.yml", "title: Bandits", "title: Arms", "title"),
+        ("_toc.yml", FIRST, "", "leaves out"),
+        ("_toc.yml", FIRST + SECOND, SECOND + FIRST, "moves"),
+        ("chapters/work.md", "progress\n", f"progress\n\n{own_file()}", "of its own"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_each_documented_change_makes_an_edition(tmp_path, file, old, new, reason):
+    shutil.copytree(ROOT / "chapters", tmp_path / "chapters")
+    for name in "_config.yml", "_toc.yml":
+        shutil.copy(ROOT / name, tmp_path)
+    replace_in(tmp_path / file, old, new)
+    [found] = reasons(tmp_path)
+    assert reason in found
