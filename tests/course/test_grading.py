@@ -14,6 +14,7 @@ from support.answers import checked, spoiled
 from support.course import (
     ESTIMATE,
     EXP3,
+    HOMEWORK,
     PROOF,
     ROOTS,
     cell,
