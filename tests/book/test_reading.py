@@ -11,6 +11,7 @@ from banditbook.cli import main
 from banditbook.course.book import Book, SourceError, public, read_book, read_page
 from banditbook.course.book.myst import _parser
 from banditbook.course.handouts.assignment import read_assignment
+from banditbook.course.handouts.catalogue import set_up_cell
 from banditbook.course.handouts.to_markdown import exercise_text, to_markdown
 from support.course import documented_cells, lay_out, own_file
 
@@ -34,7 +35,8 @@ def as_chapter(cells):
 
 def test_it_has_the_rules_of_the_parser_that_sphinx_uses():
     config = MdParserConfig(enable_extensions={"colon_fence", "dollarmath", "deflist"})
-    theirs, ours = create_md_parser(config, RendererHTML), _parser(front_matter=True)
+    theirs, ours = create_md_parser(config, RendererHTML), _parser()
+    theirs.disable("front_matter")  # it is cut off before we parse
     for chain in "block", "inline":
         assert ours.get_active_rules()[chain] == theirs.get_active_rules()[chain]
 
@@ -47,6 +49,9 @@ def test_it_has_the_rules_of_the_parser_that_sphinx_uses():
         ("```python\nimport", "```py\nimport"),
         (":label: best-total\n", "---\nlabel: best-total\n---\n"),
         (":label: best-total\n", "---\nlabel: 'best-total'  # quoted\n---\n"),
+        (":label: best-total\n", ":label: best-total\n:name: Regret: a first look\n"),
+        ("```python\nimport", "---\nnote: secret\n---\n```python\nimport"),
+        ("first.", "first.\n[//]: # (it is O(log T))"),
         ("::::{exercise}", "::::{Exercise}"),
         ("::::\n", "::::::  \n"),
         ('check("best-total", best_total)', 'check(\n    "best-total",\n    answer=best_total,\n)'),
@@ -55,6 +60,22 @@ def test_it_has_the_rules_of_the_parser_that_sphinx_uses():
 def test_other_spellings_read_the_same(tmp_path, old, new):
     assert old in own_file()
     assert read(tmp_path, own_file().replace(old, new)) == read(tmp_path, own_file())
+
+
+def test_a_formula_loses_only_its_comment_and_a_class_may_be_a_list(tmp_path):
+    text = own_file().replace(
+        ":label: best-total\n", "---\nlabel: best-total\nclass: [written]\n---\n"
+    )
+    one = page_of(
+        tmp_path, text.replace("Return", "$$\n5\\% % secret\n+ c\n$$\n\nReturn")
+    ).exercises["best-total"]
+    assert one.written and one.statement.startswith("$$\n5\\% \n+ c\n$$")
+
+
+def test_jupyters_commands_are_left_out_of_the_code_that_the_grader_runs(tmp_path):
+    page = page_of(tmp_path, own_file().replace("```python\n", "```python\n%matplotlib inline\n"))
+    exec("\n".join([*page.set_up, *page.hidden]), {})
+    assert "%" not in set_up_cell(page) and "0.123" in page.hidden[0]
 
 
 def test_starter_code_may_be_unfinished(tmp_path):
@@ -86,17 +107,39 @@ def test_a_check_is_hidden_however_that_is_written_in_a_chapter_or_an_own_file(t
         ),
         ("Return the", "    :::{solution} x\n\nReturn the", "as plain text", "    :::{sol"),
         ("::::{solution} ", "::::{solution}", "and then a space", "::::{solution}"),
-        ("::::{solution} ", "::::solution ", "name in braces", "::::solution"),
+        ("::::{solution} ", "::::solution ", "in braces", "::::solution"),
         ("::::{solution} ", "::::{solution-start} ", "as one directive", "::::{solution"),
         ("total\n:class: dropdown", "total\n:hidden:", "as one directive", "::::{solution"),
         (":label: best", "\n:label: best", "options of .exercise. cannot", "::::{exercise}"),
         (":label: best", ":label:best", "options of .exercise. cannot", "::::{exercise}"),
         ("Return the", "{eval}`x` Return the", "cannot use .eval.", "{eval}"),
         ("    return 0\n", f"    return 0\n{HIDDEN}", "would see the hidden check", HIDDEN),
-        ("    return 0\n", '    return 0\n# @exercise("b")\n', "would see this check", "# @ex"),
+        (
+            "    return 0\n",
+            '    return 0\n# @exercise("b", hidden=True)\n',
+            "see this hidden",
+            "# @ex",
+        ),
         ("Sum first.", f"```python\n{HIDDEN}```", "stands in text", HIDDEN),
         (f"python\n{HIDDEN}", f"{{code-cell}}\n{HIDDEN}", "stands in text", HIDDEN),
-        ("0.123]])}", "0.123])}", "check cannot be read", "0.123])}"),
+        ("0.123]])}", "0.123])}", "code cannot be read", "0.123])}"),
+        ("Sum first.", "Sum <!-- first ->\n<!-- a -->", "or has another inside", "Sum <!--"),
+        ("Sum first.", "Sum `it <!-- to `7` -->", "stray backtick", "Sum `it"),
+        (
+            "::::{exercise}",
+            "```text\n4\n\n```python\nsecret\n```\n::::{exercise}",
+            "never closed",
+            "```text",
+        ),
+        ("::::{solution}", "::::{soluton}", r"write \{solution\}", "::::{soluton}"),
+        ("::::{solution} best-total", "::::{solution} best", "solves 'best'", "::::{solution}"),
+        (
+            "0.123)\n```\n",
+            '0.123)\n```\n```python\ncheck("best-total", max)\n```',
+            "just one cell",
+            ", max)",
+        ),
+        ("0.123)\n```\n", "0.123)\n```\n```python\n>>> 1\n```", "code cannot be read", ">>>"),
         ("check, exercise,", "check, exercise as ex,", "by that name", "exercise as"),
         (
             '"best-total", hidden',
@@ -170,6 +213,9 @@ def test_solutions_are_cut_from_anywhere(tmp_path, text, left):
         ('<span class="bb-screen">Press *it*.</span>', "Press *it*."),
         ("Hart {cite:yearpar}`hart2000simple`", "Hart (2000)"),
         ("{prf:ref}`it <deterministic-fails>`, {eq}`hedge-weights`", "it (Theorem 1.1), (1.1)"),
+        (":::{code-block} python\n:linenos:\nx\n:::", "````python\nx\n````"),
+        (":::{math} c = 1\n:::", "$$\nc = 1\n$$"),
+        ("{numref}`Ex %s <write-exp3>`", "Exercise 1.4"),
         ("{doc}`01-vanilla-bandit`", "1. The vanilla bandit"),
         ("``{ref}`x` `` and $a<b$", "``{ref}`x` `` and $a<b$"),
         ("| a \\| {ref}`b <c>` |\n|-|", "| a \\| b |\n|-|"),

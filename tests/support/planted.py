@@ -80,7 +80,7 @@ Notes: Slowly.
 Try it."""
 
 #: What a comment may hold: things that look like the structure around it.
-INSIDES = ["", " `", " $", " | ", "\n", "\n\n", "\n```\n", "\n::::\n", "\n## ", "\n% ", " <!-- "]
+INSIDES = ["", " `", " $", " | ", "\n", "\n\n", "\n```\n", "\n::::\n", "\n## ", "\n% "]
 MARGINS = ["", " ", "  ", "   ", "    ", "\t"]
 DECORATORS = [
     '@exercise("the-total", hidden=True)',

@@ -41,8 +41,7 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error:
         return jobs.stop_all()
-    if not app._warncount:  # or the next build would skip the page, and lose its warning
-        sources_of(app).stamps.finish()
+    sources_of(app).stamps.finish()
     if isinstance(app.builder, SiteBuilder) and SiteBuilder.only is None:
         app.builder.finish_site()
     if isinstance(app.builder, SiteBuilder) and SiteBuilder.with_frames:

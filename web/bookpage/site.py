@@ -162,6 +162,10 @@ class SiteBuilder(StandaloneHTMLBuilder):
             if (name := step.partition(" ")[2]) not in edition.pages:
                 (site / f"{name}.html").unlink(missing_ok=True)
                 shutil.rmtree(site / "_figures" / name, ignore_errors=True)
+        shown = {name for _, name in self.env.images.values()}
+        for picture in site.glob("_images/*"):
+            if picture.name not in shown:  # it may be from a solution that is now hidden
+                picture.unlink()
         for lecture in edition.lectures:
             for slide in lecture.slides:
                 check_settings(slide)

@@ -1,6 +1,5 @@
 """Decide which pages Sphinx must read again, and give it their sources."""
 
-import json
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
@@ -9,29 +8,13 @@ from sphinx.application import Sphinx
 
 from banditbook.course.book import public, read_page
 from banditbook.course.book.reading import SUFFIXES
-from banditbook.course.files import write_all
 from banditbook.course.handouts.wheel import library_files
 
 from .cells import for_download, for_sphinx
 from .edition import edition_of
 from .outputs import Outputs
+from .stamps import Stamps
 from .tools import WEB, digest, files_in, sync
-
-
-class Stamps:
-    """For each step of the build, a digest of the input that it last succeeded with."""
-
-    def __init__(self, file: Path) -> None:
-        self.file, self.begun = file, dict[str, str]()
-        self.done: dict[str, str] = json.loads(file.read_bytes()) if file.exists() else {}
-
-    def begin(self, step: str, key: str) -> None:
-        """Forget the step's last success, so that it is done again unless this build succeeds."""
-        self.done[step], self.begun[step] = "", key
-        write_all({self.file: json.dumps(self.done)})
-
-    def finish(self) -> None:
-        write_all({self.file: json.dumps(self.done | self.begun)})
 
 
 class Sources:
@@ -39,7 +22,8 @@ class Sources:
 
     def __init__(self, app: Sphinx) -> None:
         self.app, self.edition = app, edition_of(app)
-        self.stamps = Stamps(Path(app.doctreedir, "stamps.json"))
+        paths = {name: page.path for name, page in self.edition.pages.items()}
+        self.stamps = Stamps(Path(app.doctreedir, "stamps.json"), paths)
         self.tools = digest(files_in(WEB / "bookpage", WEB / "templates"))
         root, timeout = Path(app.srcdir), app.config.nb_execution_timeout
         self.outputs = {k: Outputs(page, root, timeout) for k, page in self.edition.pages.items()}

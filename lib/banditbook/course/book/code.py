@@ -1,6 +1,7 @@
 """A cell of Python in a source file, and what its syntax tree says that it is for."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,6 +41,13 @@ class Code:
     @cached_property
     def cell(self) -> Cell:
         return Cell(self.source)
+
+    @property
+    def python(self) -> str:
+        """Its source, or if that has Jupyter's `%` or `!` commands, its statements without them."""
+        if re.search(r"^\s*[%!]", self.source, re.M) and not self.cell.error:
+            return "\n".join(one.text for one in self.cell.statements)
+        return self.source
 
     def nodes(self, word: str) -> Iterator[ast.AST]:
         """Every node of its syntax tree. A cell that lacks `word` is not parsed, and has none."""

@@ -7,8 +7,8 @@ MyST would misread gets a node with a `problem`, which `text.py` reports.
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import lru_cache
-from textwrap import dedent
 from typing import Any
 
 import yaml
@@ -19,13 +19,13 @@ from mdit_py_plugins.colon_fence import colon_fence_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
 CODE_DIRECTIVES = {"code", "code-block", "code-cell", "sourcecode"}
 #: Directives whose bodies are neither code nor Markdown.
 RAW_DIRECTIVES = {"raw", "math", "eval-rst", "csv-table", "toctree", "bibliography"}
+OPTION = re.compile(r":([\w-]+):(?:\s+(.*?))?(?:\s+#.*)?")
 InlineRule = Callable[[StateInline, bool], bool]
 
 
@@ -36,7 +36,7 @@ class Node:
     | `kind`    | `name`       | `title`   | `target`  | `body`                     |
     |-----------|--------------|-----------|-----------|----------------------------|
     | directive | its name     | argument  | its label | its content, less options  |
-    | code      | its language |           |           | the code                   |
+    | code      | its language | first word|           | the code                   |
     | equation  |              |           | its label | the TeX                    |
     | heading   | "h1" to "h6" | its words |           |                            |
     | target    |              |           | the label |                            |
@@ -59,7 +59,7 @@ class Node:
     problem: str = ""
 
     def has_class(self, name: str) -> bool:
-        return name in str(self.options.get("class", "")).split()
+        return name in re.findall(r"[\w-]+", str(self.options.get("class", "")))  # or a YAML list
 
 
 def _with_span(rule: InlineRule) -> InlineRule:
@@ -79,14 +79,12 @@ def _with_span(rule: InlineRule) -> InlineRule:
 
 
 @lru_cache
-def _parser(front_matter: bool) -> MarkdownIt:
+def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("table")
     plugins = myst_block_plugin, myst_role_plugin, footnote_plugin, dollarmath_plugin
-    for plugin in *plugins, colon_fence_plugin, deflist_plugin, front_matter_plugin:
+    for plugin in *plugins, colon_fence_plugin, deflist_plugin:
         parser.use(plugin)
-    parser.disable(
-        ["footnote_inline", "footnote_tail", *([] if front_matter else ["front_matter"])]
-    )
+    parser.disable(["footnote_inline", "footnote_tail"])
     ruler = parser.inline.ruler
     rules = dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
     for name in "myst_role", "backticks", "link", "html_inline":
@@ -99,16 +97,17 @@ def _options(content: str) -> tuple[Any, int]:
     lines = content.split("\n")
     if content.startswith("---"):
         count = next((k for k, line in enumerate(lines) if k and line.startswith("---")), -1) + 1
-        block = dedent("\n".join(lines[1 : count - 1])) if count else "never closed"
-    elif content.startswith(":::"):
-        count, block = 0, ""
-    else:
-        count = next(k for k, line in enumerate(lines) if not line.lstrip().startswith(":"))
-        block = "\n".join(line.lstrip()[1:] for line in lines[:count])
-    try:
-        return (yaml.load(block, yaml.BaseLoader) if block.strip() else {}), count
-    except yaml.YAMLError:
-        return None, count
+        try:
+            return count and (
+                yaml.load("\n".join(lines[1 : count - 1]), yaml.BaseLoader) or {}
+            ), count
+        except yaml.YAMLError:
+            return None, count
+    count = next(k for k, line in enumerate(lines) if not line.lstrip().startswith(":"))
+    count = 0 if content.startswith(":::") else count
+    found = [OPTION.fullmatch(line.strip()) for line in lines[:count]]
+    options = {one[1]: (one[2] or "").strip("\"'") for one in found if one}
+    return options if all(found) else None, count
 
 
 class _Reader:
@@ -118,11 +117,11 @@ class _Reader:
         self.text, self.inline, self.cursor = text, inline, 0
         self.starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
 
-    def blocks(self, content: str, first_line: int, front_matter: bool = False) -> Iterator[Node]:
+    def blocks(self, content: str, first_line: int) -> Iterator[Node]:
         """The nodes of `content`, whose lines end those of the text from `first_line` on."""
-        parser, env = _parser(front_matter), dict[str, Any]()
+        parser = _parser()
         tokens: list[Token] = []
-        parser.block.parse(content.removesuffix("\n") + "\n", parser, env, tokens)
+        parser.block.parse(content.removesuffix("\n") + "\n", parser, {}, tokens)
         for k, token in enumerate(tokens):
             line, stop = (first_line + n for n in token.map or (0, 0))
             start, end = self.starts[line], self.starts[stop] - 1
@@ -139,29 +138,29 @@ class _Reader:
                 yield from self._inlines(token.content, start)
             elif token.type == "myst_target":
                 yield Node("target", marker, end, target=token.content)
-            elif token.type in ("myst_line_comment", "myst_block_break") and token.content:
+            elif token.type in ("myst_line_comment", "myst_block_break"):
                 yield Node("comment", marker, end)
             elif token.type == "html_block":
                 yield from self._inlines(token.content, start)
-        for one in *env.get("references", {}).values(), *env.get("duplicate_refs", ()):
-            if one["href"] in ("", "#"):  # [//]: # (Markdown's usual comment)
-                start, stop = (self.starts[first_line + n] for n in one["map"])
-                yield Node("comment", self.text.find("[", start), stop - 1)
 
     def _fence(self, token: Token, line: int, stop: int, start: int, end: int) -> Node:
         word, title = [*token.info.split(maxsplit=1), "", ""][:2]
-        name, braced = word.strip("{}").lower(), word.startswith("{")
+        name, braced = word.strip("{}").lower(), word.startswith("{") and word.endswith("}")
         node = Node("code", start, end, name, title.strip(), body=token.content)
-        if token.content.count("\n") != stop - line - 2:
+        is_code = name in CODE_DIRECTIVES or (token.type == "fence" and not braced)
+        # Code that holds the opening of another block has been closed by that block's fence.
+        overrun = is_code and re.search(rf"^ {{0,3}}{token.markup}[^`~:\s]", token.content, re.M)
+        meant = get_close_matches(name.partition("}")[0], ["exercise", "solution"], 1, 0.8)
+        if overrun or token.content.count("\n") != stop - line - 2:
             node = replace(node, problem=f"{token.markup}{word} is never closed")
-        elif braced != word.endswith("}") or (not braced and name in ("exercise", "solution")):
-            advice = f"write a directive's name in braces, and then a space; not {token.info}"
+        elif meant and not (braced and name == meant[0]):
+            advice = f"write {{{meant[0]}}} in braces, and then a space; not {token.info}"
             node = replace(node, problem=advice)
-        if name in CODE_DIRECTIVES or (token.type == "fence" and not braced):
-            return node
         options, count = _options(token.content) if braced and name != "eval-rst" else ({}, 0)
         body = token.content.split("\n", count)[-1]
-        if not isinstance(options, dict) or body.lstrip().startswith(":label:"):
+        if is_code:
+            return replace(node, title=word, name=node.title if braced else name, body=body)
+        if not isinstance(options, dict) or body.lstrip().startswith((":label:", ":class:")):
             advice = (
                 f"the options of {word} cannot be read. Write each as `:name: value` on the lines "
                 "just below it, and then leave a blank line"
@@ -184,7 +183,7 @@ class _Reader:
             offsets[piece.start() : piece.end()] = range(at, self.cursor)
         if not re.search(r"[`\[<]", content):
             return
-        for token in _parser(False).parseInline(content)[0].children or ():
+        for token in _parser().parseInline(content)[0].children or ():
             if "span" not in token.meta:
                 continue
             place = offsets[token.meta["span"][0]], offsets[token.meta["span"][1] - 1] + 1
@@ -202,13 +201,13 @@ class _Reader:
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str, inline: bool = True, front_matter: bool = False) -> tuple[Node, ...]:
+def parse(text: str, inline: bool = True) -> tuple[Node, ...]:
     """The outermost nodes. Without `inline` it skips roles, links and spans, and is much faster.
 
     >>> [(node.kind, node.target) for node in parse("See {ref}`the bound <exp3>`.")]
     [('role', 'exp3')]
     """
-    return tuple(_Reader(text, inline).blocks(text, 0, front_matter))
+    return tuple(_Reader(text, inline).blocks(text, 0))
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -130,7 +130,7 @@ class Page:
         pieces: list[str] = []
         for text in self.texts:
             start = 0
-            for node in parse(text.source, False, text.first):
+            for node in parse(text.source, False):
                 if any(one.kind == "directive" and one.name == "exercise" for one in walk([node])):
                     return "\n\n".join([*pieces, text.source[start : node.start]]).strip()
                 if node.kind == "heading":
@@ -175,7 +175,7 @@ class Page:
     @cached_property
     def live(self) -> list[str]:
         """The code that the published page runs, in order."""
-        return [cell.source for cell in self.code if cell.is_live and not cell.is_hidden]
+        return [cell.python for cell in self.code if cell.is_live and not cell.is_hidden]
 
     @cached_property
     def set_up(self) -> list[str]:
@@ -184,7 +184,7 @@ class Page:
         cells = [cell for cell in shown if "live" in cell.tags or cell.registrations]
         while cells and not (cells[-1].has_import or cells[-1].registrations):
             cells.pop()
-        return [*([PRELUDE] if self.custom else []), *(cell.source for cell in cells)]
+        return [*([PRELUDE] if self.custom else []), *(cell.python for cell in cells)]
 
     @cached_property
     def given(self) -> dict[str, str]:
@@ -205,7 +205,7 @@ class Page:
     def hidden(self) -> list[str]:
         """The code that registers the hidden checks, if there are any. Only the grader runs it."""
         cells = self.private_code
-        return [cell.source for cell in cells] if any(cell.is_hidden for cell in cells) else []
+        return [cell.python for cell in cells] if any(cell.is_hidden for cell in cells) else []
 
     @cached_property
     def namespace(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def read_page(path: Path, custom: bool = False) -> Page:
     """Parse a source file, or raise SourceError with the file and line of its first mistake.
 
     A file with exercises is a lecturer's own, unless it is a numbered notebook. `custom` makes any
-    file a lecturer's own. Comments, raw cells, stored outputs and metadata are not read.
+    file a lecturer's own. Comments, metadata, outputs and cells that no page shows are dropped.
     """
     page = _parsed(path, read_text(path), custom)
     for text, node in page.directives("include", "literalinclude"):
@@ -59,7 +59,7 @@ def _parsed(path: Path, content: str, custom: bool) -> Page:
 def _notebook_cells(path: Path, content: str) -> Iterator[Text | Code]:
     try:
         cells = [
-            (one["cell_type"], "".join(one["source"]), one.get("metadata", {}).get("tags", ()))
+            (one["cell_type"], "".join(one["source"]), one.get("metadata", {}).get("tags") or ())
             for one in json.loads(content)["cells"]
         ]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -69,14 +69,14 @@ def _notebook_cells(path: Path, content: str) -> Iterator[Text | Code]:
         source = source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
         if kind == "code":
             yield Code(source, f"{path}, cell {number}", tags=tuple(tags))
-        elif kind == "markdown":
+        elif kind == "markdown" and "remove-cell" not in tags:
             yield read_markdown(source, f"{path}, cell {number}", tuple(tags), first=number == 1)
 
 
 def _markdown_cells(text: Text) -> Iterator[Text | Code]:
     """Each unindented Python block that is outside every directive is a cell."""
     start = 0
-    for node in filter(is_python, parse(text.source, False, text.first)):
+    for node in filter(is_python, parse(text.source, False)):
         if node.start == 0 or text.source[node.start - 1] == "\n":
             line = text.lines[text.source.count("\n", 0, node.start)] + 1
             yield from (text.part(start, node.start), Code(node.body, text.origin, line))

@@ -7,11 +7,14 @@ it can be refused wherever the parser has not taken it for one.
 import ast
 import re
 
+from .code import Code
 from .myst import walk
 from .page import Page
 
 LOOKS_LIKE_CHECK = re.compile(r"^[ \t#>]*@(?:\w+\.)*exercise\((?P<arguments>[^)]*)", re.M)
-LOOKS_LIKE_DIRECTIVE = re.compile(r"(?:[:`~]{3,} *\{|^ *\.\. )(?:exercise|solution)\b", re.M | re.I)
+LOOKS_LIKE_DIRECTIVE = re.compile(
+    r"(?:(?::{2,}|[`~]{3,}) *\{|^ *\.\. )(?:exercise|solution)\b", re.M | re.I
+)
 GATED = ("exercise-start", "exercise-end", "solution-start", "solution-end")
 
 
@@ -24,7 +27,7 @@ def check_page(page: Page) -> None:
 
 
 def _check_directives(page: Page) -> None:
-    labels = set()
+    seen = set()
     for text, node in page.directives("exercise", "solution", *GATED):
         if node.name in GATED or "hidden" in node.options:
             raise text.error(
@@ -32,9 +35,12 @@ def _check_directives(page: Page) -> None:
                 "write an exercise or a solution as one directive, with no -start, -end or "
                 ":hidden:. To withhold it, put it in a comment",
             )
-        if node.target in labels:
-            raise text.error(node.start, f"the label {node.target!r} is already used in this file")
-        labels |= {node.target} - {""}
+        label = node.target if node.name == "exercise" else node.title
+        if label and (node.name, label) in seen:
+            raise text.error(node.start, f"this file already has the {node.name} {label!r}")
+        seen.add((node.name, label))
+        if node.name == "solution" and page.custom and label not in page.exercises:
+            raise text.error(node.start, f"this solves {label!r}, but no exercise has that label")
         if node.name == "exercise" and "{eval}`" in node.body:
             at = text.source.index("{eval}`", node.start)
             raise text.error(at, "a handout computes nothing, so an exercise cannot use {eval}")
@@ -63,20 +69,28 @@ def _check_text(page: Page) -> None:
                 raise text.error(
                     found.start(),
                     "MyST would show this as plain text, and not as a directive. Start it on a "
-                    "line of its own, unindented, outside any code or HTML",
+                    "line of its own after a blank one, with three colons or more, outside code",
                 )
 
 
+def _check_syntax(cell: Code) -> None:
+    if error := cell.cell.error:
+        line = getattr(error, "lineno", None) or 1
+        raise cell.error(line, f"this code cannot be read: {error.args[0]}")
+
+
 def _check_code(page: Page) -> None:
+    starters = set()
     for cell in page.code:
         lines = {one.line for one in cell.registrations}
         for found in LOOKS_LIKE_CHECK.finditer(cell.source):
             line = cell.source.count("\n", 0, found.start()) + 1
-            if cell.cell.error:
-                at = getattr(cell.cell.error, "lineno", None) or line
-                raise cell.error(at, f"this check cannot be read: {cell.cell.error.args[0]}")
-            if line not in lines and cell not in page.private_code:
-                raise cell.error(line, "students would see this check, which is never run")
+            _check_syntax(cell)
+            is_secret = "hidden" in found["arguments"] and line not in lines
+            if is_secret and cell not in page.private_code:
+                raise cell.error(line, "students would see this hidden check, which is never run")
+        if page.hidden and cell in page.private_code:
+            _check_syntax(cell)
         nodes = list(cell.nodes("exercise"))
         for node in nodes:
             renamed = isinstance(node, ast.alias) and node.name == "exercise" and node.asname
@@ -84,11 +98,14 @@ def _check_code(page: Page) -> None:
             if renamed or (passed and "hidden" in cell.source):
                 raise cell.error(getattr(node, "lineno", 1), "call `exercise` by that name")
         for label in cell.answers:
-            if label not in page.exercises or len(cell.answers) > 1:
-                last = cell.source.rstrip().count("\n") + 1
-                shared = "each exercise's starter code needs a cell of its own"
-                unknown = f"this cell checks {label!r}, but no exercise has that label"
-                raise cell.error(last, shared if label in page.exercises else unknown)
+            last = cell.source.rstrip().count("\n") + 1
+            if label not in page.exercises:
+                raise cell.error(
+                    last, f"this cell checks {label!r}, but no exercise has that label"
+                )
+            if label in starters or len(cell.answers) > 1:
+                raise cell.error(last, f"{label} must have just one cell of starter code, its own")
+            starters.add(label)
 
 
 def _check_registrations(page: Page) -> None:

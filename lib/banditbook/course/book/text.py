@@ -7,8 +7,14 @@ from functools import cached_property
 
 from .myst import Node, parse, walk
 
-#: Where a comment may begin. It does, unless the parser finds that place to be code.
-COMMENT_START = re.compile(r"<!--|^[ \t>]*(?P<percent>%.*)", re.M)
+#: What may be a comment. It is one, unless the parser finds that it starts in code.
+COMMENT = re.compile(
+    r"(?P<html><!--(?s:.*?)(?:-->|\Z))|^[ \t>]*(?P<percent>%.*)"
+    r"|^[ \t>]*(?P<link>\[[^\]\n]*\]: *(?:#|<>) +[(\"'](?:.|\n(?!\n))*?[)\"'][ \t]*$)",
+    re.M,
+)
+TEX_COMMENT = re.compile(r"(?<!\\)%(?!.*\$\$).*")
+FRONT_MATTER = re.compile(r"---+ *\n(?s:.*?)^---+ *$", re.M)
 
 
 class SourceError(ValueError):
@@ -23,18 +29,16 @@ class Text:
     #: The number that each line has there.
     lines: tuple[int, ...]
     tags: tuple[str, ...] = ()
-    #: Whether it opens its file, and so may have front matter.
-    first: bool = False
 
     @cached_property
     def blocks(self) -> list[Node]:
         """Its directives, code blocks, equations, headings and targets, at every depth."""
-        return list(walk(parse(self.source, False, self.first)))
+        return list(walk(parse(self.source, False)))
 
     @cached_property
     def nodes(self) -> list[Node]:
         """Its blocks, and also its roles, links, code spans and HTML tags."""
-        return list(walk(parse(self.source, True, self.first)))
+        return list(walk(parse(self.source, True)))
 
     def error(self, offset: int, message: str) -> SourceError:
         line = self.lines[self.source.count("\n", 0, offset)]
@@ -42,10 +46,7 @@ class Text:
 
     def part(self, start: int, end: int) -> "Text":
         first, last = (self.source.count("\n", 0, offset) for offset in (start, end))
-        lines = self.lines[first : last + 1]
-        return replace(
-            self, source=self.source[start:end], lines=lines, first=self.first and not start
-        )
+        return replace(self, source=self.source[start:end], lines=self.lines[first : last + 1])
 
     def without(self, spans: list[tuple[int, int]]) -> "Text":
         """Cut out these spans, which are in order, and each line that a cut leaves blank."""
@@ -63,40 +64,54 @@ class Text:
 
     def outside_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """The matches that are not in fenced code or a code span. Indenting does not make code."""
-        for found in pattern.finditer(self.source):
+        start = 0
+        while found := pattern.search(self.source, start):
             at = found.end() - len(found[0].lstrip(" \t>"))
-            if not any(n.kind.startswith("code") and n.start <= at < n.end for n in self.nodes):
+            code = (
+                n.end for n in self.nodes if n.kind.startswith("code") and n.start <= at < n.end
+            )
+            if not (start := next(code, 0)):
                 yield found
+                start = found.end()
 
 
 def _comments(text: Text) -> Iterator[tuple[int, int]]:
     """The spans of comments, up to the first of several lines, which may have misled the parser."""
-    ends = {node.start: node.end for node in text.blocks if node.kind == "comment"}
-    for found in text.outside_code(COMMENT_START):
-        if found["percent"]:
-            ends[found.start("percent")] = found.end()
-        else:
-            ends[found.start()] = text.source.find("-->", found.start() + 2) + len("-->")
+    spans = [found.span(found.lastgroup or 0) for found in text.outside_code(COMMENT)]
+    for node in text.blocks:
+        if node.kind == "comment":
+            spans.append((node.start, node.end))
+        elif node.kind == "equation":
+            spans += [one.span() for one in TEX_COMMENT.finditer(text.source, node.start, node.end)]
     done = 0
-    for start, end in sorted(ends.items()):
+    for start, end in sorted(spans):
+        comment = text.source[start:end]
         if start < done:
             continue
-        if end <= start + 2 and text.source.startswith("<!--", start):
-            raise text.error(start, "this comment is never closed with -->")
+        if comment.startswith("<!--") and ("<!--" in comment[1:] or not comment.endswith("-->")):
+            raise text.error(start, "this comment is never closed with -->, or has another inside")
         yield start, (done := end)
-        if "\n" in text.source[start:end]:
+        if "\n" in comment:
             return
 
 
 def read_markdown(source: str, origin: str, tags: tuple[str, ...] = (), first: bool = True) -> Text:
-    """Remove the comments, and refuse whatever MyST would misread.
+    """Remove the comments, and the front matter of a `first` cell. Refuse what MyST would misread.
 
     >>> read_markdown("Type `<!--` first<!-- private -->.\\n  % private too", "mine.md").source
     'Type `<!--` first.'
     """
-    text = Text(source, origin, tuple(range(1, source.count("\n") + 2)), tags, first)
+    text = Text(source, origin, tuple(range(1, source.count("\n") + 2)), tags)
+    if first and (found := FRONT_MATTER.match(source)):
+        text = text.without([found.span()])
     while spans := list(_comments(text)):
         text = text.without(spans)
+    for span in text.nodes if "<!--" in text.source else ():
+        if (
+            span.kind == "code span"
+            and "<!--" in text.source[span.start : span.end].strip("` ")[1:]
+        ):
+            raise text.error(span.start, "students would see the comment after this stray backtick")
     for outer in text.blocks:
         if outer.problem:
             raise text.error(outer.start, outer.problem)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
+from ...classroom.syntax import parse
 from ..book import Book, Page, public
 from .to_markdown import exercise_text, to_markdown
 
@@ -13,7 +14,7 @@ def set_up_cell(page: Page) -> str:
     cells = []
     for code in public(page).set_up:
         lines = code.split("\n")
-        for node in reversed(ast.parse(code).body):
+        for node in reversed(parse(code, "set-up").body):
             if isinstance(node, ast.ImportFrom) and (node.end_lineno or 0) > node.lineno:
                 lines[node.lineno - 1 : node.end_lineno] = [ast.unparse(node)]
         cells.append("\n".join(lines).strip())

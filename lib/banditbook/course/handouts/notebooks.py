@@ -72,7 +72,7 @@ def _exercise(
 def _lab(page: Page, name: str) -> str:
     """The code that defines one of a chapter's labs, given its set-up, and then shows it."""
     shown = public(page)
-    cells = [one.cell for one in shown.code if one.is_live and one.source not in shown.set_up]
+    cells = [one.cell for one in shown.code if one.is_live and one.python not in shown.set_up]
     file = [one for cell in cells for one in cell.statements]
     needed = Slicer(file, len(file), {}, PREFERENCES[-1]).of({name})
     return "\n\n".join([*(ast.unparse(one.node) for one in needed), name])

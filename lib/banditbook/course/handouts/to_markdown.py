@@ -23,9 +23,9 @@ def _role(node: Node, book: Book) -> str:
     page, name = cited
     if page.custom and node.target in page.exercises:
         name = book.heading(node.target)
-    if node.target in page.numbered and node.title and node.name != "eq":
+    if node.target in page.numbered and node.title and node.name not in ("eq", "numref"):
         return f"{node.title} ({name})"
-    return node.title or name
+    return name if node.name == "numref" else node.title or name
 
 
 def to_markdown(text: str, book: Book, site: str | None) -> str:
@@ -37,9 +37,14 @@ def to_markdown(text: str, book: Book, site: str | None) -> str:
         if node.kind == "equation" or (node.kind, node.name) == ("directive", "math"):
             page = book.page_of_label(node.target) if node.target else None
             tag = rf" \tag{{{page.numbered[node.target].number}}}" if page else ""
-            return f"$$\n{' '.join(node.body.split())}{tag}\n$$"
+            return f"$$\n{' '.join((node.body or node.title).split())}{tag}\n$$"
+        if node.kind == "code" and node.title.startswith("{"):
+            return f"````{node.name}\n{node.body.strip(chr(10))}\n````"
         if node.kind == "directive":
-            title = rewrite(node.title, change) or node.name.removeprefix("prf:").title()
+            title = (
+                rewrite(node.title, change).removesuffix(".")
+                or node.name.removeprefix("prf:").title()
+            )
             return f"**{title}.**\n\n{rewrite(node.body, change)}"
         if link := lab_link(node):
             words = rewrite(node.title, change)
@@ -58,7 +63,9 @@ def exercise_text(label: str, book: Book, site: str | None) -> ExerciseText:
     def fold(node: Node) -> str | None:
         if node.kind != "directive" or not (node.name == "dropdown" or node.has_class("dropdown")):
             return None
-        folds.append((node.title or "Hint", to_markdown(node.body, book, site)))
+        folds.append(
+            (to_markdown(node.title or "Hint", book, site), to_markdown(node.body, book, site))
+        )
         return ""
 
     shown = to_markdown(rewrite(text, fold), book, site)
