@@ -111,6 +111,7 @@ $(BIN)/uv:
 
 # Installs one of the extras in pyproject.toml. The extra `test` includes the others.
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing Python's packages"
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	  --build-constraints constraints.txt --editable '.[$*]'
 	touch $@ $(if $(filter test,$*),.venv/has-book .venv/has-lab)

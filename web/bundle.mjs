@@ -5,6 +5,8 @@ import { build } from "esbuild";
 
 const outdir = process.argv[2];
 const { RUNTIME, INSTALL_CELL } = JSON.parse(process.argv[3]);
+// esbuild has already printed the file and line of any error.
+const bundle = (options) => build(options).catch(() => process.exit(1));
 const shared = {
   bundle: true,
   minify: true,
@@ -13,14 +15,14 @@ const shared = {
   logLevel: "warning",
   metafile: true,
 };
-const worker = await build({
+const worker = await bundle({
   ...shared,
   entryPoints: ["web/src/worker.js"],
   entryNames: "[name]-[hash]",
   outdir: `${outdir}/python`,
   define: { RUNTIME: JSON.stringify(RUNTIME) },
 });
-const { metafile } = await build({
+const { metafile } = await bundle({
   ...shared,
   entryPoints: ["web/src/main.js", "web/src/reading.js", "web/src/work.js", "web/slides/deck.js"],
   entryNames: "[name]",

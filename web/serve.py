@@ -92,8 +92,9 @@ class Builder:
                 self.status = json.loads(line.partition(STATUS)[2])
                 words = {"building": "Building…", "ready": "The preview is up to date."}
                 line = f"{self.status['message'] or words.get(self.status['state'])}\n"
-            last.append(line)
-            print(line, end="", flush=True)
+            if not last or line != last[-1]:
+                last.append(line)
+                print(line, end="", flush=True)
         if process.wait() != -signal.SIGKILL:
             self.status = {"state": "failed", "message": "".join(last)}
 
@@ -112,7 +113,9 @@ class Handler(SimpleHTTPRequestHandler):
             return super().do_GET()
         self.builder.note_open(file.relative_to(self.directory).with_suffix("").as_posix())
         page = file.read_bytes() if file.is_file() else b""
-        state = {**self.builder.status, "version": zlib.crc32(page)}
+        exercises = Path(self.directory, "_static/book/exercises.json")
+        fetched = exercises.read_bytes() if b'"bb-work"' in page and exercises.exists() else b""
+        state = {**self.builder.status, "version": zlib.crc32(page + fetched)}
         script = f'<script type="module">const VERSION = {state["version"]};\n{SCRIPT}</script>'
         if polling:
             self._reply(HTTPStatus.OK, "application/json", json.dumps(state).encode())

@@ -83,7 +83,9 @@ def test_starter_code_may_be_unfinished(tmp_path):
     assert page.exercises["best-total"].starter == "def best_total(losses):\n    # your code"
 
 
-@pytest.mark.parametrize("hidden", ["hidden=1", "(), True", "hidden=SECRET", "**options", "*rest"])
+@pytest.mark.parametrize(
+    "hidden", ["hidden=1", "hiden=True", "(), True", "hidden=SECRET", "**options", "*rest"]
+)
 def test_a_check_is_hidden_however_that_is_written_in_a_chapter_or_an_own_file(tmp_path, hidden):
     cells = [(kind, text.replace("hidden=True", hidden)) for kind, text in documented_cells()]
     own = own_file().replace("hidden=True", hidden)

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from support import until
 from support.page import live_lab
 from support.small_book import environment, replace_in, small_book
 
@@ -20,6 +21,11 @@ import os, runpy, time
 while not os.path.exists("_build/go"):
     time.sleep(0.05)
 runpy.run_module("bookpage.preview", run_name="__main__")"""
+
+
+def kernels(book):
+    running = psutil.process_iter(["cwd"])
+    return [one for one in running if one.info["cwd"] == str(book / "chapters")]
 
 
 @pytest.fixture
@@ -63,9 +69,15 @@ def test_a_page_appears_is_live_and_follows_each_edit(browser, preview):
         replace_in(chapter, "<!-- badger", "cat")
         expect(article).to_contain_text("cat agrees")
 
-        replace_in(chapter, "held = f", "while True: pass\\nheld = f")  # the next edit must end it
+        replace_in(chapter, "held = f", "while True: pass\\nheld = f")
         expect(notice).to_have_text("Building…")
+        until(lambda: kernels(book))
         replace_in(chapter, "while True: pass\\n", "")
+        until(lambda: not kernels(book))
+
+        replace_in(chapter, "cat agrees", "cat {ref}`agrees`")
+        expect(notice).to_contain_text("undefined label: 'agrees'")
+        replace_in(chapter, "{ref}`agrees`", "agrees")
         replace_in(library, "HEIGHT = 1", "HEIGHT = (")
         expect(notice).to_contain_text("SyntaxError")
         replace_in(library, "HEIGHT = (", "HEIGHT = 100")

@@ -5,7 +5,6 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from threading import Thread
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -16,6 +15,7 @@ import pytest
 from banditbook.course.marks.mathml import typeset
 from banditbook.course.marks.server import MarkingServer
 from banditbook.course.runner.check_runner import CheckRunner
+from support import until
 from support.course import (
     ESTIMATE,
     HOMEWORK,
@@ -144,13 +144,6 @@ def test_a_full_disk_leaves_the_old_sheet_whole(folder):
     grader = command(folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, small))
     assert "Traceback" not in grader.communicate()[1] and grader.returncode
     assert sheet.read_bytes() == before and not list(sheet.parent.rglob("*.draft"))
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])

@@ -15,6 +15,7 @@ RAMPS = "chapters/01-ramps.ipynb"
 RUN, FRAMES = ("01-ramps.ipynb", "executed"), ("01-ramps.ipynb", "frames computed")
 #: In turn: the edits, what they must run, and text that a page must then have.
 EDITS = {
+    "nothing": ([], set(), None),
     "prose": (
         [
             (RAMPS, " and the file {eval}`filed`. An aardvark", " and $z$ too. A badger"),
@@ -28,6 +29,12 @@ EDITS = {
         set(),
         ("chapters/index", "Theorem 1.2"),
     ),
+    "the contents": (
+        [("_toc.yml", '"chapters/terms"', '"chapters/terms", "title": "Words"')],
+        set(),
+        ("chapters/02-other", ">Words<"),
+    ),
+    "a picture": ([("chapters/terms.md", "![A dot](dot.svg)", "")], set(), None),
     "a lecture": ([("lectures/1-2.md", "alpha", "beta")], set(), ("slides/1-2", "1D6FD")),
     "a lab": ([(RAMPS, "steepens.", "climbs.")], {RUN, FRAMES}, ("slides/1-1", "line climbs")),
     "a lab's data, through a view": (
@@ -61,7 +68,6 @@ def test_a_cached_build_equals_a_clean_one_after_each_kind_of_edit(tmp_path):
     cached, clean = small_book(tmp_path / "cached"), tmp_path / "clean"
     ran, before = built(cached)
     assert ran == {RUN, FRAMES, ("02-other.ipynb", "executed")}
-    assert built(cached) == (set(), before)
     for name, (edits, runs, shown) in EDITS.items():
         for file, old, new in edits:
             replace_in(cached / file, old, new)
@@ -80,7 +86,10 @@ def test_a_cached_build_equals_a_clean_one_after_each_kind_of_edit(tmp_path):
 def test_a_mistake_fails_every_build_until_it_is_mended_and_names_its_place(tmp_path):
     book = small_book(tmp_path)
     for file, old, new, words in [
-        (RAMPS, "held = f", "held = 1 / 0 + f", r"01-ramps.ipynb, cell 4, line 1: (?s:.*)ZeroDiv"),
+        (RAMPS, "filed = open", "filed = 1 / 0 + open", r"01-ramps.ipynb, cell 4, line 2: ZeroDiv"),
+        ("chapters/terms.md", "ramp\n", "incline\n", "term not in glossary: 'ramp'"),
+        ("_toc.yml", "02-other", "02-otter", "_toc.yml lists chapters/02-otter"),
+        ("web/src/dom.js", "export function h", "export funk h", "web/src/dom.js:"),
         ("chapters/terms.md", "slope.\n:::", "slope.", "terms.md, line 3: :::.glossary. is never"),
         ("lectures/1-1.md", "lab ramp", 'lab ramp {"slope": 9}', "1-1.md, line 5: .*cannot be 9"),
         ("chapters/terms.md", "A slope", "{ref}`nowhere`", "undefined label: 'nowhere'"),

@@ -1,6 +1,7 @@
 """What several folders of tests share."""
 
 import json
+import time
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,13 @@ def slow_except(names, *quick):
 def reference(name):
     """Values computed one scalar at a time, by code that shares nothing with the library."""
     return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 def golden_case(name):

@@ -33,9 +33,10 @@ THEOREM = ":::{prf:theorem} Ramps rise\n:label: ramps-rise\n\nEach ramp has $x >
 QUOTED = "The table holds {eval}`held`, and the file {eval}`filed`. An aardvark agrees."
 NUMBERS = 'held = f"{TABLE.sum() * HEIGHT:.2f}"\nfiled = open("data.txt").read()'
 FILES = {
-    "chapters/index.md": "# Small\n\nBegin with {prf:ref}`ramps-rise`.\n",
+    "chapters/index.md": "# Small\n\nBegin with {prf:ref}`ramps-rise`, on a {term}`ramp`.\n",
+    "chapters/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
     "chapters/data.txt": "seven",
-    "chapters/terms.md": "# Terms\n\n:::{glossary}\nramp\n  A slope.\n:::\n",
+    "chapters/terms.md": "# Terms\n\n:::{glossary}\nramp\n  A slope.\n:::\n\n![A dot](dot.svg)\n",
     "chapters/api.md": "# API\n\n```{eval-rst}\n.. autofunction:: banditbook.labs.lab\n```\n",
     "lectures/1-1.md": "# Ramps\n\nA plan.\n\n@ lab ramp\nIs $y$ steep?\n\n@ ramps-rise\n",
     "lectures/1-2.md": "# More\n\nA plan.\n\n## A slide\n- It has $\\alpha$.\n",

@@ -11,6 +11,7 @@ from . import jobs, numbers, paper
 from .jobs import without_traceback
 from .site import SiteBuilder
 from .sources import sources_of
+from .stamps import stamps_of
 
 
 def _outdated(app: Sphinx, *_: object) -> list[str]:
@@ -41,7 +42,7 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], tree: 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error:
         return jobs.stop_all()
-    sources_of(app).stamps.finish()
+    stamps_of(app).finish()
     if isinstance(app.builder, SiteBuilder) and SiteBuilder.only is None:
         app.builder.finish_site()
     if isinstance(app.builder, SiteBuilder) and SiteBuilder.with_frames:
@@ -58,6 +59,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("own_edition", False, "")  # only the publishing workflow reads it
     numbers.setup(app)
     paper.setup(app)
+    app.connect("builder-inited", stamps_of)  # before any warning
     app.connect("env-get-outdated", without_traceback(_outdated))
     app.connect("source-read", without_traceback(_read))
     app.connect("write-started", without_traceback(_before_writing))

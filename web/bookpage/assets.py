@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
 
 from banditbook.charts.palette import PALETTE
@@ -34,14 +35,19 @@ def build(out: Path, runtime: Runtime) -> str:
     key, stamp = digest([defined, SHARED, *tools, *sources]), out / ".digest"
     if stamp.exists() and stamp.read_text() == key:
         return key
-    python = runtime.wait()
-    shutil.rmtree(out, ignore_errors=True)
-    sync(out / "python", python)
-    shutil.copytree(MODULES / "mathjax/es5/output/chtml/fonts/woff-v2", out / "fonts")
-    shutil.copy(MODULES / "mathjax/es5/tex-chtml-full.js", out / "mathjax.js")  # for readers' text
-    (out / "book.css").write_text(_stylesheet(), encoding="utf-8")
-    bundled = run("node", WEB / "bundle.mjs", out, json.dumps(defined)).split()
-    licences = notices(ROOT, sorted([*bundled, "mathjax", *INSIDE_PLOT]), numpy_wheel())
-    (out / "NOTICES.txt").write_text(licences, encoding="utf-8-sig")  # servers name no encoding
+    # The last good assets stay in place until the new ones are whole.
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "book")
+        sync(draft / "python", runtime.wait())
+        shutil.copytree(MODULES / "mathjax/es5/output/chtml/fonts/woff-v2", draft / "fonts")
+        shutil.copy(
+            MODULES / "mathjax/es5/tex-chtml-full.js", draft / "mathjax.js"
+        )  # readers' text
+        (draft / "book.css").write_text(_stylesheet(), encoding="utf-8")
+        bundled = run("node", WEB / "bundle.mjs", draft, json.dumps(defined)).split()
+        licences = notices(ROOT, sorted([*bundled, "mathjax", *INSIDE_PLOT]), numpy_wheel())
+        (draft / "NOTICES.txt").write_text(licences, "utf-8-sig")  # servers name no encoding
+        shutil.rmtree(out, ignore_errors=True)
+        shutil.copytree(draft, out)
     stamp.write_text(key)
     return key

@@ -14,7 +14,7 @@ from banditbook.course.book.contents import lab_link
 from banditbook.course.book.lectures import Lecture, read_lecture
 from banditbook.course.book.myst import Node, rewrite
 
-from .tools import digest
+from .tools import BuildError, digest
 
 LOG = getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Edition:
 
     @cached_property
     def outline(self) -> str:
-        """A digest of all that one page can show of another: titles, numbers and citations."""
+        """A digest of each page's title, numbered results and citations, which other pages show."""
         parts: list[object] = [*sorted(self.root.glob("*/*.bib"))]
         for name, page in self.pages.items():
             nodes = [node for text in page.texts for node in text.nodes]
@@ -99,5 +99,7 @@ class Edition:
 def edition_of(app: Sphinx) -> Edition:
     listed = (app.env.path2doc(name) or name for name in app.config.external_site_map)
     names = [app.config.root_doc, *listed, *sorted(app.env.found_docs)]
-    files = {name: Path(app.env.doc2path(name)) for name in names if name in app.env.found_docs}
+    if missing := [name for name in names if name not in app.env.found_docs]:
+        raise BuildError(f"_toc.yml lists {missing[0]}, and there is no such page")
+    files = {name: Path(app.env.doc2path(name)) for name in names}
     return Edition(Path(app.srcdir), files, not app.config.hide_solutions)

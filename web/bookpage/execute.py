@@ -2,7 +2,7 @@
 
 The request has the `cells`, the `folder` to run them in, the `roots` below which files are tracked,
 and a `timeout`. The reply has each cell's `outputs` and the `files` that were loaded; or else the
-index of the cell that `failed`, and its `error`.
+index of the cell that `failed`, the `line` in it, and the `error`.
 """
 
 import json
@@ -58,7 +58,13 @@ def main() -> None:
         _, *ran, last = client.execute().cells
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         said = re.sub(r"\x1b\[[\d;]*m", "", str(error)).rpartition("------------------\n")[2]
-        json.dump({"failed": reached[-1] - 1, "error": said.strip("-\n")}, reply_to)
+        lines = re.findall(rf"Cell In\[{reached[-1] + 1}\], line (\d+)", said) or ["1"]
+        trace = said.strip("-\n")
+        summary = (
+            f"{error.ename}: {error.evalue}\n\n" if isinstance(error, CellExecutionError) else ""
+        )
+        failure = {"failed": reached[-1] - 1, "line": int(lines[-1]), "error": summary + trace}
+        json.dump(failure, reply_to)
     else:
         paths = filter(os.path.isfile, map(os.path.realpath, json.loads(last.outputs[0].text)))
         inside = tuple(os.path.join(os.path.realpath(root), "") for root in request["roots"])

@@ -81,15 +81,20 @@ def give_way() -> None:
 def start(name: str, command: list[str | Path], request: Any, after: Sequence[Job] = ()) -> Job:
     """Queue a job, unless it is queued already. A different job of that name is stopped."""
     if name in _JOBS and _JOBS[name].request != request:
-        _JOBS.pop(name).stop()
+        stop(name)
     if name not in _JOBS:
         _JOBS[name] = Job(command, request, after)
     return _JOBS[name]
 
 
+def stop(name: str) -> None:
+    if job := _JOBS.pop(name, None):
+        job.stop()
+
+
 def stop_all() -> None:
-    while _JOBS:
-        _JOBS.popitem()[1].stop()
+    for name in list(_JOBS):
+        stop(name)
 
 
 def without_traceback(handler: Callable[..., Any]) -> Callable[..., Any]:

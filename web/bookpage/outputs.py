@@ -2,16 +2,15 @@
 
 import ast
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from sphinx.util.logging import getLogger
 
-from banditbook.course.book import Code, PublicPage, SourceError, Text
+from banditbook.course.book import Code, PublicPage, Text
 from banditbook.course.book.page import PRELUDE
 from banditbook.course.handouts.wheel import PACKAGE
 
@@ -48,8 +47,8 @@ class Outputs:
         self.page, self.root, self.timeout = page, root, timeout
         #: Each step's source and tags, under a name that an edit to the prose leaves alone.
         self.steps: dict[str, tuple[str, list[str]]] = {}
-        #: For each step, a function that makes an error at its place.
-        self.errors: dict[str, Callable[[str], SourceError]] = {}
+        #: For each step, its cell; and for an expression, its offset there.
+        self.places: dict[str, tuple[Text | Code, int]] = {}
         #: How many code cells are run before each of the page's cells.
         self.counts: list[int] = []
         if page.path.suffix == ".ipynb":
@@ -71,15 +70,17 @@ class Outputs:
                 for node in cell.nodes if "{eval}" in cell.source else ():
                     if (node.kind, node.name) == ("role", "eval"):
                         self.steps[name := f"{count} {node.body}"] = node.body, []
-                        self.errors[name] = partial(cell.error, node.start)
+                        self.places[name] = cell, node.start
             elif not is_editor(cell):
                 self.steps[str(count)] = cell.source, list(cell.tags)
-                self.errors[str(count)] = partial(cell.error, 1)
+                self.places[str(count)] = cell, 0
                 count += 1
 
     def start(self) -> jobs.Job | None:
         """Begin running the page in the background, unless its results are cached."""
+        name = f"run {self.page.path}"
         if self.results is not None:
+            jobs.stop(name)  # an edit that has since been undone may still be running
             return None
         request = {
             "cells": list(self.steps.values()),
@@ -87,15 +88,17 @@ class Outputs:
             "roots": [str(PACKAGE), str(self.root)],
             "timeout": self.timeout,
         }
-        return jobs.start(f"run {self.page.path}", [sys.executable, "-P", SCRIPT], request)
+        return jobs.start(name, [sys.executable, "-P", SCRIPT], request)
 
     def wait(self) -> None:
         """Get the results. The page is run again if a file that it loads changed while it ran."""
         while job := self.start():
             reply = job.result()
             if "failed" in reply:
-                name = list(self.steps)[reply["failed"]]
-                raise self.errors[name](f"this code failed.\n{reply['error']}")
+                cell, offset = self.places[list(self.steps)[reply["failed"]]]
+                raise cell.error(
+                    reply["line"] if isinstance(cell, Code) else offset, reply["error"]
+                )
             results = dict(zip(self.steps, reply["outputs"], strict=True))
             if self.entry.store(results, map(Path, reply["files"]), job.began):
                 self.results = self.entry.load()
@@ -111,5 +114,6 @@ class Outputs:
             return "…"
         name = f"{self.counts[index]} {expression}"
         if not (words := _as_words(self.results[name])):
-            raise self.errors[name](f"{expression} has no value to quote")
+            cell, offset = self.places[name]
+            raise cell.error(offset, f"{expression} has no value to quote")
         return words

@@ -5,13 +5,16 @@ built first, and then the rest. The state of the build is printed as a line that
 """
 
 import gc
+import io
 import json
 import os
 import sys
+from contextlib import redirect_stderr
 from pathlib import Path
 from threading import Thread
 
 from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import strip_colors
 
 from . import jobs
 from .site import SiteBuilder
@@ -23,12 +26,23 @@ def _say(state: str, message: str = "") -> None:
     print(STATUS + json.dumps({"state": state, "message": message}), flush=True)
 
 
-def _build(root: Path, out: Path, only: list[str] | None) -> int | BaseException:
+def _build(root: Path, out: Path, only: list[str] | None) -> str:
+    """Build these pages, or all. Returns the warnings, and raises whatever stops the build."""
     SiteBuilder.only = only
     settings = {"external_toc_path": (root / "_toc.yml").as_posix(), "latex_individualpages": False}
-    options = {"noconfig": True, "quiet": True, "warningiserror": True, "keep_going": True}
-    config = root / "_config.yml"
-    return build_sphinx(root, out, path_config=config, confoverrides=settings, **options)
+    options = {"noconfig": True, "quiet": True, "path_config": root / "_config.yml"}
+    with redirect_stderr(io.StringIO()) as warnings:
+        outcome = build_sphinx(root, out, confoverrides=settings, **options)
+    if isinstance(outcome, BaseException):
+        raise getattr(outcome, "orig_exc", None) or outcome
+    return strip_colors(warnings.getvalue()).strip()
+
+
+def _in_words(error: BaseException) -> str:
+    """Name the file, where a library's own message does not."""
+    files = {"yaml": "_config.yml", "sphinx_external_toc": "_toc.yml", "pybtex": "references.bib"}
+    file = files.get(type(error).__module__.partition(".")[0])
+    return f"{file}: {error}" if file else str(error).replace("[etoc]", "_toc.yml:")
 
 
 def _listen() -> None:
@@ -47,18 +61,18 @@ def main(root: Path, out: Path) -> None:
             continue
         _say("building")
         try:
-            outcome = _build(root, out, opened)
-            if jobs.REQUESTS.empty() and isinstance(outcome, int):
-                outcome = _build(root, out, None)
+            _build(root, out, opened)
+            jobs.give_way()
+            warnings = _build(root, out, None)
+            jobs.give_way()
         except jobs.Interrupted:
             continue
         except (SystemExit, Exception) as error:
-            outcome = error
-        if isinstance(outcome, BaseException):
-            _say("failed", str(outcome))
-        elif jobs.REQUESTS.empty():
-            _say("ready", "The build gave warnings, which are in the terminal." if outcome else "")
-            gc.collect()  # now, and not in the middle of the next build
+            _say("failed", _in_words(error))
+        else:
+            _say("ready", warnings)
+        jobs.stop_all()
+        gc.collect()  # now, and not in the middle of the next build
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from .tools import digest, sync
 
 #: If set, frames are computed only for the pages that it names. Others get any that are cached.
 FRAMES_VARIABLE = "FRAMES"
+LATE_STYLES = "myst_nb", "sphinx_proof", "sphinx_exercise", "pydata_sphinx_theme"
 #: Markup from other extensions that misleads a screen reader, and what should stand for it.
 REPAIRS = {
     '<summary aria-label="Toggle hidden content">': "<summary>",
@@ -77,7 +78,11 @@ class SiteBuilder(StandaloneHTMLBuilder):
         sync(site / "_static" / "book" / "frames", packs)
         if not (site / homework.CATALOGUE).exists():
             self._homework()
-        shared = [self.assets_version, self.sources.edition.outline, self.build_info.config_hash]
+        targets = sorted(
+            ascii(one) for kind in self.env.domains.values() for one in kind.get_objects()
+        )
+        outline = digest([self.sources.edition.outline, *targets])
+        shared = [self.assets_version, outline, self.build_info.config_hash]
         keys = {k: digest([*shared, self.env.all_docs[k], self._labs(k)]) for k in self.names}
         indexed = (site / self.searchindex_filename).exists()
         stale = [
@@ -101,6 +106,13 @@ class SiteBuilder(StandaloneHTMLBuilder):
 
     def _homework(self) -> None:
         homework.publish(self.sources.edition.book, Path(self.outdir), self.config.html_baseurl)
+
+    def copy_assets(self) -> None:
+        """Some extensions write their styles last, but a preview's page is shown before then."""
+        super().copy_assets()
+        for listener in self.events.listeners["build-finished"]:
+            if listener.handler.__module__.partition(".")[0] in LATE_STYLES:
+                listener.handler(self.app, None)
 
     def copy_download_files(self) -> None:
         """Sphinx would copy a linked source as it stands. `Sources.publish` writes it instead."""

@@ -13,7 +13,7 @@ from banditbook.course.handouts.wheel import library_files
 from .cells import for_download, for_sphinx
 from .edition import edition_of
 from .outputs import Outputs
-from .stamps import Stamps
+from .stamps import stamps_of
 from .tools import WEB, digest, files_in, sync
 
 
@@ -22,9 +22,10 @@ class Sources:
 
     def __init__(self, app: Sphinx) -> None:
         self.app, self.edition = app, edition_of(app)
-        paths = {name: page.path for name, page in self.edition.pages.items()}
-        self.stamps = Stamps(Path(app.doctreedir, "stamps.json"), paths)
-        self.tools = digest(files_in(WEB / "bookpage", WEB / "templates"))
+        self.stamps = stamps_of(app)
+        tools = files_in(WEB / "bookpage", WEB / "templates")
+        #: A digest of what every page is read with.
+        self.shared = digest([app.config.external_site_map.as_json(), *tools])
         root, timeout = Path(app.srcdir), app.config.nb_execution_timeout
         self.outputs = {k: Outputs(page, root, timeout) for k, page in self.edition.pages.items()}
 
@@ -47,7 +48,7 @@ class Sources:
 
     def _key(self, name: str, text: str) -> str:
         has_docstrings = any(self.edition.pages[name].directives("eval-rst"))
-        return digest([text, self.tools, *(library_files().values() if has_docstrings else ())])
+        return digest([text, self.shared, *(library_files().values() if has_docstrings else ())])
 
     def read(self, name: str) -> str:
         text = self._text(name)

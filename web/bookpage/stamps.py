@@ -2,34 +2,35 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
-from sphinx.util.logging import SphinxWarningLogRecord
+from sphinx.application import Sphinx
+from sphinx.util.logging import WarningStreamHandler
 
 from banditbook.course.files import write_all
 
 
-class Stamps(logging.Handler):
+class Stamps:
     """A step is "read NAME" or "write NAME", for the page with that name.
 
     A page with a warning does not count as done, or the next build would skip it and succeed.
     """
 
-    def __init__(self, file: Path, sources: Mapping[str, Path]) -> None:
-        super().__init__(logging.WARNING)
-        self.file, self.sources = file, sources
+    def __init__(self, app: Sphinx) -> None:
+        self.env, self.file = app.env, (file := Path(app.doctreedir, "stamps.json"))
         self.done: dict[str, str] = json.loads(file.read_bytes()) if file.exists() else {}
         self.begun: dict[str, str] = {}
         self.warned: set[str] = set()
-        logging.getLogger("sphinx").addHandler(self)  # each new build removes the old handlers
+        for handler in logging.getLogger("sphinx").handlers:
+            if isinstance(handler, WarningStreamHandler):
+                handler.addFilter(self._note_warning)
 
-    def emit(self, record: logging.LogRecord) -> None:
-        """Note the page of a warning that Sphinx has shown. One with no page counts against all."""
-        if isinstance(record, SphinxWarningLogRecord):
-            place = str(record.location)
-            named = {name for name, path in self.sources.items() if str(path) in place}
-            self.warned |= named or self.sources.keys()
+    def _note_warning(self, record: logging.LogRecord) -> bool:
+        """Note the page of a warning that Sphinx shows. One with no page counts against all."""
+        place, pages = str(getattr(record, "location", "")), self.env.found_docs
+        self.warned |= {name for name in pages if self.env.doc2path(name) in place} or pages
+        return True
 
     def begin(self, step: str, key: str) -> None:
         """Forget the step's last success, so that it is done again unless this build finishes."""
@@ -39,3 +40,6 @@ class Stamps(logging.Handler):
     def finish(self) -> None:
         clean = {k: v for k, v in self.begun.items() if k.partition(" ")[2] not in self.warned}
         write_all({self.file: json.dumps(self.done | clean)})
+
+
+stamps_of = lru_cache(maxsize=1)(Stamps)

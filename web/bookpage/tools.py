@@ -26,8 +26,12 @@ def program(name: str) -> str:
 
 
 def run(name: str, *arguments: str | Path) -> str:
-    """What a program prints."""
-    return subprocess.check_output([program(name), *arguments], cwd=ROOT, encoding="utf-8")
+    """What a program prints. If it fails, its own message is the error."""
+    command = [program(name), *arguments]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise BuildError(f"{Path(name).name} failed:\n{done.stderr[-3000:]}")
+    return done.stdout
 
 
 def digest(parts: Iterable[object]) -> str:

@@ -91,7 +91,8 @@ class Code:
         for call in self.nodes("exercise"):
             if isinstance(call, ast.Call) and _last_name(call.func) == "exercise":
                 given = dict(zip(("name", "without", "hidden"), call.args, strict=False))
-                given |= {one.arg or "hidden": one.value for one in call.keywords}
+                for one in call.keywords:  # an unknown keyword may be a misspelt `hidden`
+                    given[one.arg if one.arg in ("name", "without") else "hidden"] = one.value
                 starred = any(isinstance(one, ast.Starred) for one in call.args)
                 hidden = starred or ("hidden" in given and ast.unparse(given["hidden"]) != "False")
                 label = given.get("name")

@@ -9,7 +9,7 @@ from .myst import Node, parse, walk
 
 #: What may be a comment. It is one, unless the parser finds that it starts in code.
 COMMENT = re.compile(
-    r"(?P<html><!--(?s:.*?)(?:-->|\Z))|^[ \t>]*(?P<percent>%.*)"
+    r"(?P<html><!--(?s:.*?)(?:-->|\Z))|^[ \t\xa0>]*(?P<percent>%.*)"
     r"|^[ \t>]*(?P<link>\[[^\]\n]*\]: *(?:#|<>) +[(\"'](?:.|\n(?!\n))*?[)\"'][ \t]*$)",
     re.M,
 )
@@ -66,7 +66,7 @@ class Text:
         """The matches that are not in fenced code or a code span. Indenting does not make code."""
         start = 0
         while found := pattern.search(self.source, start):
-            at = found.end() - len(found[0].lstrip(" \t>"))
+            at = found.end() - len(found[0].lstrip(" \t\xa0>"))
             code = (
                 n.end for n in self.nodes if n.kind.startswith("code") and n.start <= at < n.end
             )
