@@ -45,12 +45,13 @@ lab: .venv/has-lab
 check:
 	@$(MAKE) $(TOGETHER) lint quick-tests
 
-quick-tests: .venv/has-test
+quick-tests: .venv/has-check
 	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
 
 # The site is built while the tests that do not need it run, so that no processor stands idle.
 test:
-	@$(MAKE) $(TOGETHER) lint
+	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
+	@$(MAKE) --no-print-directory lint
 	@$(MAKE) $(TOGETHER) page-tests other-tests
 
 page-tests: .venv/has-test
@@ -65,7 +66,7 @@ test-slow: .venv/has-test pdf
 
 test-all: test test-slow
 
-lint: .venv/has-test $(NODE_MODULES)
+lint: .venv/has-check $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -109,12 +110,12 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -qq "$$(grep '^uv==' constraints.txt)"
 
-# Installs one of the extras in pyproject.toml. The extra `test` includes the others.
+# Installs one of the extras in pyproject.toml.
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Python's packages"
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	  --build-constraints constraints.txt --editable '.[$*]'
-	touch $@ $(if $(filter test,$*),.venv/has-book .venv/has-lab)
+	touch $@
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

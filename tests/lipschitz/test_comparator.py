@@ -49,6 +49,7 @@ def test_the_best_policy_agrees_with_brute_force(d, name, seed):
 
 
 @pytest.mark.parametrize(("d", "most_gap"), [(1, 1e-4), (2, 0.1)])
+@pytest.mark.long
 def test_off_any_lattice_the_gap_still_holds_the_truth(d, most_gap):
     contexts = np.array([[0.1234567, 0.5], [0.4321987, 0.6]])[:, :d]
     apart = contexts[1, 0] - contexts[0, 0]

@@ -47,6 +47,7 @@ def test_reference_regret_against_cones():
 
 
 @pytest.mark.parametrize(("d", "per_axis", "zigzag", "peak"), [(1, 129, 12, 18), (2, 33, 17, 27)])
+@pytest.mark.long
 def test_the_grid_learner_matches_reference_measurements(d, per_axis, zigzag, peak):
     points = ts.grid(per_axis, d)
     for make, expected in (ts.Zigzag, zigzag), (ts.FixedPeak, peak):

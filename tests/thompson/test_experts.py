@@ -68,6 +68,7 @@ def test_the_bregman_bound_and_the_theorem_round_by_round(seed, N, sigma):
     assert parts.regret <= ts.bounds.experts(8, N, sigma) + 1e-12
 
 
+@pytest.mark.long
 def test_reference_minimax_values_and_best_responses():
     for case in GOLDEN["minimax_regret"]["cases"]:
         same(ts.minimax_regret(case["N"], case["T"]), case["value"])

@@ -111,6 +111,7 @@ def test_the_second_moment_inequalities_hold_in_every_run(seed, eta):
         assert regret <= start / eta + eta / 2 * (p**power * z**2).sum()
 
 
+@pytest.mark.long
 def test_bounds_at_the_reference_size():
     T, N = 10_000, 10
     got = [round(play(learner, constant(T, N), runs=1).bound) for learner in RANDOMISED]
@@ -210,6 +211,7 @@ def test_a_huge_rate_stays_finite(make):
 
 
 @pytest.mark.parametrize("loss", [0, 1])
+@pytest.mark.long
 def test_weights_survive_a_long_game(loss):
     result = bb.play(bb.Exp3(0.5), np.full((100_000, 2), loss), runs=1)
     assert_allclose(result.regret, 0, atol=1e-6)
