@@ -78,8 +78,9 @@ def pip_commands(site, installed, monkeypatch):
     """What a handout's first cell would ask of pip, where these versions are installed."""
     commands, found = [], [SimpleNamespace(version=one) for one in installed]
     monkeypatch.setattr("importlib.metadata.distributions", lambda name: found)
-    shell = SimpleNamespace(run_line_magic=lambda _, line: commands.append(line))
-    exec(TransformerManager().transform_cell(install_cell(site)), {"get_ipython": lambda: shell})
+    shell = SimpleNamespace(run_line_magic=lambda _, line: commands.append(line.format(**names)))
+    names = {"get_ipython": lambda: shell}
+    exec(TransformerManager().transform_cell(install_cell(site)), names)
     monkeypatch.undo()
     return commands
 
@@ -93,6 +94,18 @@ def test_a_handout_installs_its_wheel_but_never_over_a_lecturers_tools(
 ):
     installed = [wheel_module.wheel_version()] if installed is None else installed
     assert bool(pip_commands(None, installed, monkeypatch)) == installs
+
+
+def test_a_handout_takes_another_wheel_beside_it_only_if_its_own_is_missing(tmp_path, monkeypatch):
+    def chosen():
+        monkeypatch.chdir(tmp_path)
+        return pip_commands(None, [], monkeypatch)[0].split()[-1]
+
+    (tmp_path / wheel_name("0.3.0+h1")).touch()
+    assert chosen() == wheel_name("0.3.0+h1")
+    (tmp_path / wheel_name()).touch()
+    os.utime(tmp_path / wheel_name(), (0, 0))
+    assert chosen() == wheel_name()
 
 
 def test_a_handout_still_installs_after_the_sites_wheel_has_changed(tmp_path, monkeypatch):

@@ -3,13 +3,16 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from markdown_it.renderer import RendererHTML
 from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
 
 from banditbook.cli import main
 from banditbook.course.book import Book, SourceError, public, read_book, read_page
-from banditbook.course.book.myst import _parser
+from banditbook.course.book.myst import _parser, rewrite
+from banditbook.course.book.text import read_markdown
 from banditbook.course.handouts.assignment import read_assignment
 from banditbook.course.handouts.catalogue import set_up_cell
 from banditbook.course.handouts.to_markdown import exercise_text, to_markdown
@@ -76,6 +79,74 @@ def test_jupyters_commands_are_left_out_of_the_code_that_the_grader_runs(tmp_pat
     page = page_of(tmp_path, own_file().replace("```python\n", "```python\n%matplotlib inline\n"))
     exec("\n".join([*page.set_up, *page.hidden]), {})
     assert "%" not in set_up_cell(page) and "0.123" in page.hidden[0]
+
+
+PIECES = [
+    "```",
+    "````",
+    ":::",
+    "::::",
+    "{exercise}",
+    "{note}",
+    "{ref}",
+    "`",
+    "$",
+    "$$",
+    "<!--",
+    "-->",
+]
+PIECES += [
+    "%",
+    "|",
+    "\\|",
+    "|-|",
+    "- ",
+    "> ",
+    ": ",
+    "1. ",
+    "# ",
+    "---",
+    ":label: a",
+    "[a]",
+    "(b)",
+    ": #",
+]
+PIECES += [
+    "[^a]: ",
+    "<b>",
+    "(a)=",
+    "+++",
+    "a",
+    " ",
+    "    ",
+    "\t",
+    "\xa0",
+    "\f",
+    "\n",
+    "\n",
+    "\n",
+    "\n\n",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_is_read_or_refused_and_each_node_knows_its_place(source):
+    try:
+        text = read_markdown(source, "mine.md")
+    except SourceError:
+        return
+    starts = {
+        "role": "{",
+        "link": "[",
+        "code span": "`",
+        "html": "<",
+        "directive": "`:",
+        "equation": "$",
+    }
+    for node in text.nodes:
+        assert node.kind not in starts or text.source[node.start] in starts[node.kind]
+    assert rewrite(text.source, lambda node: None) == text.source
 
 
 def test_starter_code_may_be_unfinished(tmp_path):

@@ -102,7 +102,7 @@ def test_an_entry_goes_from_the_page_to_a_leaderboard(visit, tmp_path):
     saved.value.save_as(tmp_path / "class" / saved.value.suggested_filename)
     main(["tournament", str(tmp_path / "class")])
     page.set_content((tmp_path / "class-tournament" / "leaderboard.html").read_text("utf-8"))
-    expect(page.get_by_role("row", name="Zoë Lee")).to_contain_text(re.compile(r"^1Zoë Lee\d"))
+    expect(page.get_by_role("row", name="Zoë Lee")).to_contain_text(re.compile(r"^1Zoë Lee\s+\d"))
 
 
 @pytest.mark.slow

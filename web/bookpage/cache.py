@@ -17,7 +17,7 @@ from banditbook.course.handouts.wheel import PACKAGE
 from .tools import CACHE, digest
 
 
-class Entry:
+class CacheEntry:
     """One cached value. Files outside the library are named from `folder`, so a copy is safe."""
 
     def __init__(self, kind: str, key: Iterable[object], folder: Path) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from banditbook.course.book import Code, PublicPage, Text
+from banditbook.course.book import CodeCell, PublicPage, TextCell
 from banditbook.course.book.myst import Node, rewrite
 from banditbook.course.handouts.catalogue import entry
 from banditbook.course.handouts.notebook_format import notebook, notebook_cell
@@ -15,23 +15,23 @@ from .edition import Edition
 from .outputs import Outputs, is_editor
 from .tools import TEMPLATES
 
-Cell = dict[str, Any]
+NotebookCell = dict[str, Any]
 SET_UP_PROMPTS = {
     f"code_prompt_{verb.lower()}": f"{verb} the set-up code" for verb in ("Show", "Hide")
 }
 
 
-def _raw(html: str) -> Cell:
+def _raw(html: str) -> NotebookCell:
     """A cell that puts this HTML into the page. On one line, nothing in it can close the fence."""
     return notebook_cell("markdown", f"```{{raw}} html\n{html.replace(chr(10), '&#10;')}\n```")
 
 
-def _part(name: str, *arguments: Any) -> Cell:
+def _part(name: str, *arguments: Any) -> NotebookCell:
     """One of the macros in the template `parts.html`, as a cell."""
     return _raw(str(getattr(TEMPLATES.get_template("parts.html").module, name)(*arguments)))
 
 
-def _editor(cell: Code) -> Cell:
+def _editor(cell: CodeCell) -> NotebookCell:
     if cell.answers:
         [(label, answer)] = cell.answers.items()
         return _part("editor", cell.starter, {"exercise": label, "answer": answer})
@@ -41,7 +41,7 @@ def _editor(cell: Code) -> Cell:
     return _part("editor", cell.source, data)
 
 
-def _code(cell: Code, outputs: list[Any]) -> list[Cell]:
+def _code(cell: CodeCell, outputs: list[Any]) -> list[NotebookCell]:
     """A lab's code is folded below its figure, where the page's script makes an editor of it."""
     tags = [*cell.tags, "remove-input"] if cell.lab else list(cell.tags)
     prompts = {"mystnb": SET_UP_PROMPTS} if {"live", "hide-input"} <= {*tags} else {}
@@ -58,12 +58,12 @@ def _prose(page: PublicPage, index: int, edition: Edition, outputs: Outputs) -> 
     return rewrite(page.cells[index].source, change)
 
 
-def _cells(page: PublicPage, edition: Edition, outputs: Outputs) -> list[Cell]:
+def _cells(page: PublicPage, edition: Edition, outputs: Outputs) -> list[NotebookCell]:
     """Each written answer gets a box below its statement, or below its code if it has any."""
-    cells: list[Cell] = []
+    cells: list[NotebookCell] = []
     exercises, end = page.exercises, 0
     for index, cell in enumerate(page.cells):
-        if isinstance(cell, Text):
+        if isinstance(cell, TextCell):
             text = _prose(page, index, edition, outputs)
             cells.append(notebook_cell("markdown", text, tags=list(cell.tags)))
             stated = [node.target for node in cell.blocks if node.name == "exercise"]
@@ -99,8 +99,10 @@ def for_sphinx(page: PublicPage, edition: Edition, outputs: Outputs, title: str 
 def for_download(page: PublicPage) -> str:
     """The page in its own file's format, as readers may download it."""
     if page.path.suffix == ".ipynb":
-        kinds = {Text: "markdown", Code: "code"}
+        kinds = {TextCell: "markdown", CodeCell: "code"}
         cells = [notebook_cell(kinds[type(c)], c.source, tags=list(c.tags)) for c in page.cells]
         return json.dumps(notebook(cells), indent=1, ensure_ascii=False)
-    parts = (c.source if isinstance(c, Text) else f"```python\n{c.source}```" for c in page.cells)
+    parts = (
+        c.source if isinstance(c, TextCell) else f"```python\n{c.source}```" for c in page.cells
+    )
     return "\n\n".join(part.strip("\n") for part in parts) + "\n"

@@ -12,7 +12,7 @@ from banditbook.course.files import write_all
 from banditbook.course.handouts.wheel import library_files
 
 from . import jobs
-from .cache import Entry
+from .cache import CacheEntry
 from .runtime import Runtime
 from .tools import CACHE, WEB, BuildError, digest, program
 
@@ -49,10 +49,12 @@ class Frames:
     def __init__(self, page: PublicPage, runtime: Runtime) -> None:
         self.page, self.runtime = page, runtime
         self.names = [name for name, cell in page.labs.items() if cell.has_controls]
-        self.entry = Entry("labs", [page.live, runtime.engine, Path(__file__)], page.path.parent)
+        self.entry = CacheEntry(
+            "labs", [page.live, runtime.engine, Path(__file__)], page.path.parent
+        )
         #: For each lab, its first `chart`, and where the others are `stored`.
         self.labs: dict[str, Any] = self.entry.load() or {}
-        self.job: jobs.Job | None = None
+        self.job: jobs.BuildJob | None = None
 
     def start(self) -> None:
         """Begin computing them in the background, unless they are cached."""

@@ -17,7 +17,7 @@ from .tools import ROOT, BuildError
 
 _POOL = ThreadPoolExecutor(os.cpu_count())
 #: Each job's latest run, by name. A preview's builds share them.
-_JOBS: dict[str, "Job"] = {}
+_JOBS: dict[str, "BuildJob"] = {}
 #: The builds that a preview has been asked for, each as the pages that a browser has open.
 REQUESTS: Queue[list[str]] = Queue()
 #: BLAS's threads would compete with the other jobs, which can make a notebook 20 times slower.
@@ -28,10 +28,12 @@ class Interrupted(BaseException):
     """A preview's build gives way to a newer one. Sphinx lets this pass, and keeps its state."""
 
 
-class Job:
+class BuildJob:
     """A program that reads one JSON request and prints one JSON reply."""
 
-    def __init__(self, command: list[str | Path], request: Any, after: Sequence["Job"]) -> None:
+    def __init__(
+        self, command: list[str | Path], request: Any, after: Sequence["BuildJob"]
+    ) -> None:
         self.command, self.request = command, request
         self.process: subprocess.Popen[bytes] | None = None
         self.lock, self.stopped = Lock(), False
@@ -39,7 +41,7 @@ class Job:
         self.began = 0.0
         self.future = _POOL.submit(self._run, after)
 
-    def _run(self, after: Sequence["Job"]) -> Any:
+    def _run(self, after: Sequence["BuildJob"]) -> Any:
         for job in after:
             job.future.result()
         with self.lock:
@@ -78,12 +80,14 @@ def give_way() -> None:
         raise Interrupted
 
 
-def start(name: str, command: list[str | Path], request: Any, after: Sequence[Job] = ()) -> Job:
+def start(
+    name: str, command: list[str | Path], request: Any, after: Sequence[BuildJob] = ()
+) -> BuildJob:
     """Queue a job, unless it is queued already. A different job of that name is stopped."""
     if name in _JOBS and _JOBS[name].request != request:
         stop(name)
     if name not in _JOBS:
-        _JOBS[name] = Job(command, request, after)
+        _JOBS[name] = BuildJob(command, request, after)
     return _JOBS[name]
 
 

@@ -10,18 +10,18 @@ from typing import Any
 
 from sphinx.util.logging import getLogger
 
-from banditbook.course.book import Code, PublicPage, Text
+from banditbook.course.book import CodeCell, PublicPage, TextCell
 from banditbook.course.book.page import PRELUDE
 from banditbook.course.handouts.wheel import PACKAGE
 
 from . import jobs
-from .cache import Entry
+from .cache import CacheEntry
 
 SCRIPT = Path(__file__).with_name("execute.py")
 LOG = getLogger(__name__)
 
 
-def is_editor(cell: Code) -> bool:
+def is_editor(cell: CodeCell) -> bool:
     """Whether the page shows the cell as an editor. The build does not run those."""
     return bool(cell.answers or cell.playground)
 
@@ -48,14 +48,14 @@ class Outputs:
         #: Each step's source and tags, under a name that an edit to the prose leaves alone.
         self.steps: dict[str, tuple[str, list[str]]] = {}
         #: For each step, its cell; and for an expression, its offset there.
-        self.places: dict[str, tuple[Text | Code, int]] = {}
+        self.places: dict[str, tuple[TextCell | CodeCell, int]] = {}
         #: How many code cells are run before each of the page's cells.
         self.counts: list[int] = []
         if page.path.suffix == ".ipynb":
             self._list_steps()
         # Quoting a variable changes nothing, so the cache need only hold those that are quoted now.
         effects = {k: v for k, v in self.steps.items() if not k.partition(" ")[2].isidentifier()}
-        self.entry = Entry("outputs", [effects, _environment(), SCRIPT], page.path.parent)
+        self.entry = CacheEntry("outputs", [effects, _environment(), SCRIPT], page.path.parent)
         self.results: dict[str, list[Any]] | None = self.entry.load() if self.steps else {}
         if self.results is not None and not self.steps.keys() <= self.results.keys():
             self.results = None
@@ -66,8 +66,8 @@ class Outputs:
             self.steps["prelude"] = PRELUDE, []
         for cell in self.page.cells:
             self.counts.append(count)
-            if isinstance(cell, Text):
-                for node in cell.nodes if "{eval}" in cell.source else ():
+            if isinstance(cell, TextCell):
+                for node in cell.nodes:
                     if (node.kind, node.name) == ("role", "eval"):
                         self.steps[name := f"{count} {node.body}"] = node.body, []
                         self.places[name] = cell, node.start
@@ -76,7 +76,7 @@ class Outputs:
                 self.places[str(count)] = cell, 0
                 count += 1
 
-    def start(self) -> jobs.Job | None:
+    def start(self) -> jobs.BuildJob | None:
         """Begin running the page in the background, unless its results are cached."""
         name = f"run {self.page.path}"
         if self.results is not None:
@@ -97,7 +97,7 @@ class Outputs:
             if "failed" in reply:
                 cell, offset = self.places[list(self.steps)[reply["failed"]]]
                 raise cell.error(
-                    reply["line"] if isinstance(cell, Code) else offset, reply["error"]
+                    reply["line"] if isinstance(cell, CodeCell) else offset, reply["error"]
                 )
             results = dict(zip(self.steps, reply["outputs"], strict=True))
             if self.entry.store(results, map(Path, reply["files"]), job.began):

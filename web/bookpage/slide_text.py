@@ -15,7 +15,7 @@ from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from banditbook.course.book import Text
+from banditbook.course.book import TextCell
 from banditbook.course.book.contents import lab_link
 from banditbook.course.book.myst import Node, rewrite
 
@@ -69,7 +69,7 @@ def _resolve(token: Token, folder: Path) -> None:
         )
 
 
-def as_html(text: Text, edition: Edition, folder: Path, inline: bool = False) -> Markup:
+def as_html(text: TextCell, edition: Edition, folder: Path, inline: bool = False) -> Markup:
     """A reference becomes the name of what it cites. Pictures are sought from `folder`."""
 
     def change(node: Node) -> str | None:

@@ -143,7 +143,7 @@ def no_check(*_: Any, **__: Any) -> None:
 
 
 def judge_slice(program: Slice, test: Check, names: Mapping[str, Any], seed: int = 0) -> Verdict:
-    """Run the program on a copy of the set-up's `names`, and check its answer."""
+    """Run the slice on a copy of the set-up's `names`, and check its answer."""
     if program.problem:
         return Verdict(False, f"Your code cannot be read.\n{program.problem}")
     own = namespace({**names, "check": no_check})
@@ -163,9 +163,9 @@ def judge_slice(program: Slice, test: Check, names: Mapping[str, Any], seed: int
 def decide(
     attempts: Sequence[Attempt], verdict_on: Callable[[Slice], Verdict]
 ) -> tuple[Verdict, Attempt, Slice]:
-    """The first program that passes, so that nothing else in a file can spoil a right answer.
+    """The first slice that passes, so that nothing else in a file can spoil a right answer.
 
-    If none does, the verdict is the first program's.
+    If none does, the verdict is the first slice's.
     """
     failures = []
     for attempt in attempts:

@@ -4,22 +4,22 @@
 `Book` is a set of pages, with their numbers and cross-references.
 """
 
-from .code import Code
+from .code import CodeCell
 from .contents import Book, chapters_folder, read_book
 from .page import Exercise, Numbered, Page, prefix_of
 from .publishing import PublicPage, public
 from .reading import read_page
-from .text import SourceError, Text
+from .text import SourceError, TextCell
 
 __all__ = [
     "Book",
-    "Code",
+    "CodeCell",
     "Exercise",
     "Numbered",
     "Page",
     "PublicPage",
     "SourceError",
-    "Text",
+    "TextCell",
     "chapters_folder",
     "prefix_of",
     "public",

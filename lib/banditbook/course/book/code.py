@@ -27,7 +27,7 @@ def _last_name(node: ast.expr) -> str:
 
 
 @dataclass(frozen=True)
-class Code:
+class CodeCell:
     source: str
     #: The file, and in a notebook the cell.
     origin: str

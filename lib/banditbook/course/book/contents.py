@@ -84,7 +84,7 @@ class Book:
     def check_lab_links(self, page: Page) -> None:
         labs = {(one.path.stem, lab) for one in self._every_page() for lab in one.labs}
         for text in page.texts:
-            for node in text.nodes if "(lab:" in text.source else ():
+            for node in text.nodes:
                 if (link := lab_link(node)) and link not in labs:
                     raise text.error(node.start, f"there is no such lab as {node.target}")
 

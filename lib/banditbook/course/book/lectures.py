@@ -11,7 +11,7 @@ from .contents import Book
 from .page import Page
 from .publishing import public
 from .reading import read_page
-from .text import SourceError, Text
+from .text import SourceError, TextCell
 
 #: A slide starts at a heading of its own, or at something that it takes from the book.
 SLIDE = re.compile(r"^(?:##(?!#)|@)", re.M)
@@ -23,9 +23,9 @@ PROVED = {"theorem", "lemma", "proposition", "corollary"}
 @dataclass(frozen=True)
 class Slide:
     #: The rest of the line that starts it, which is its heading if it has no `kind`.
-    opening: Text
-    text: Text
-    notes: list[Text]
+    opening: TextCell
+    text: TextCell
+    notes: list[TextCell]
     #: "lab", "proof" or "statement", if it shows a part of the book; and where that part is.
     kind: str = ""
     label: str = ""
@@ -48,7 +48,7 @@ class Lecture:
         return max(pages, key=pages.count, default=None)
 
 
-def _split(text: Text, marker: re.Pattern[str]) -> list[tuple[str, Text]]:
+def _split(text: TextCell, marker: re.Pattern[str]) -> list[tuple[str, TextCell]]:
     """Each marker outside code, with the text that follows it. The first part has no marker."""
     cuts = [(0, 0), *(found.span() for found in text.outside_code(marker)), (len(text.source), 0)]
     return [(text.source[a:b], text.part(b, end)) for (a, b), (end, _) in pairwise(cuts)]
@@ -75,7 +75,7 @@ def _taken(slide: Slide, book: Book) -> Slide:
     return replace(slide, kind=kind, label=label, page=page, values=values)
 
 
-def _slide(marker: str, source: Text, book: Book, solutions: bool) -> Slide:
+def _slide(marker: str, source: TextCell, book: Book, solutions: bool) -> Slide:
     end = len(source.source.partition("\n")[0])
     text, *notes = (part for _, part in _split(source.part(end, len(source.source)), NOTES))
     slide = Slide(source.part(0, end), text, notes)

@@ -98,9 +98,8 @@ def _options(content: str) -> tuple[Any, int]:
     if content.startswith("---"):
         count = next((k for k, line in enumerate(lines) if k and line.startswith("---")), -1) + 1
         try:
-            return count and (
-                yaml.load("\n".join(lines[1 : count - 1]), yaml.BaseLoader) or {}
-            ), count
+            options = yaml.load("\n".join(lines[1 : count - 1]), yaml.BaseLoader) or {}
+            return options if count else None, count
         except yaml.YAMLError:
             return None, count
     count = next(k for k, line in enumerate(lines) if not line.lstrip().startswith(":"))

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from ...classroom.statements import Cell
-from .code import Code
+from .code import CodeCell
 from .myst import Node, parse, walk
-from .text import Text
+from .text import TextCell
 
 #: What a lecturer's own file can use without importing it.
 PRELUDE = """\
@@ -79,7 +79,7 @@ def prefix_of(page: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Page:
     path: Path
-    cells: tuple[Text | Code, ...] = field(repr=False)
+    cells: tuple[TextCell | CodeCell, ...] = field(repr=False)
     #: Whether it is a lecturer's own file of exercises, whose code is private by default.
     custom: bool = False
 
@@ -88,14 +88,14 @@ class Page:
         return self.path.name if self.custom else self.path.stem
 
     @cached_property
-    def texts(self) -> list[Text]:
-        return [cell for cell in self.cells if isinstance(cell, Text)]
+    def texts(self) -> list[TextCell]:
+        return [cell for cell in self.cells if isinstance(cell, TextCell)]
 
     @cached_property
-    def code(self) -> list[Code]:
-        return [cell for cell in self.cells if isinstance(cell, Code)]
+    def code(self) -> list[CodeCell]:
+        return [cell for cell in self.cells if isinstance(cell, CodeCell)]
 
-    def directives(self, *names: str) -> Iterator[tuple[Text, Node]]:
+    def directives(self, *names: str) -> Iterator[tuple[TextCell, Node]]:
         for text in self.texts:
             yield from ((text, n) for n in text.blocks if n.kind == "directive" and n.name in names)
 
@@ -169,7 +169,7 @@ class Page:
         return sections | {label: str(one) for label, one in self.numbered.items()}
 
     @cached_property
-    def labs(self) -> dict[str, Code]:
+    def labs(self) -> dict[str, CodeCell]:
         return {cell.lab: cell for cell in self.code if cell.lab and not cell.is_hidden}
 
     @cached_property
@@ -193,10 +193,10 @@ class Page:
         return {name: one.text for cell in cells for one in cell.statements for name in one.sets}
 
     @cached_property
-    def private_code(self) -> list[Code]:
+    def private_code(self) -> list[CodeCell]:
         """The hidden checks; and in a lecturer's own file, all code that students do not need."""
 
-        def is_needed(cell: Code) -> bool:
+        def is_needed(cell: CodeCell) -> bool:
             return bool(cell.is_live or cell.registrations or cell.answers or cell.playground)
 
         return [one for one in self.code if one.is_hidden or (self.custom and not is_needed(one))]
@@ -211,6 +211,6 @@ class Page:
     def namespace(self) -> dict[str, Any]:
         """What its live cells define, including its labs. This runs the page's code."""
         names: dict[str, Any] = {"__name__": "__main__"}
-        for source in [PRELUDE] * self.custom + self.live:
+        for source in [PRELUDE, *self.live] if self.custom else self.live:
             exec(source, names)
         return names

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from .code import Code
+from .code import CodeCell
 from .myst import walk
 from .page import Page
-from .text import Text
+from .text import TextCell
 
 
 class PublicPage(Page):
@@ -18,9 +18,9 @@ def public(page: Page, solutions: bool = False) -> PublicPage:
 
     It has no comments either, since `read_page` never keeps them.
     """
-    cells: list[Text | Code] = []
+    cells: list[TextCell | CodeCell] = []
     for cell in page.cells:
-        if isinstance(cell, Text) and not solutions:
+        if isinstance(cell, TextCell) and not solutions:
             found = [
                 one for one in cell.blocks if (one.kind, one.name) == ("directive", "solution")
             ]

@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..files import read_text
-from .code import Code
+from .code import CodeCell
 from .myst import parse
 from .page import Page, is_python
 from .rules import check_page
-from .text import SourceError, Text, read_markdown
+from .text import SourceError, TextCell, read_markdown
 
 SUFFIXES = (".ipynb", ".md")
 
@@ -56,7 +56,7 @@ def _parsed(path: Path, content: str, custom: bool) -> Page:
     return page
 
 
-def _notebook_cells(path: Path, content: str) -> Iterator[Text | Code]:
+def _notebook_cells(path: Path, content: str) -> Iterator[TextCell | CodeCell]:
     try:
         cells = [
             (one["cell_type"], "".join(one["source"]), one.get("metadata", {}).get("tags") or ())
@@ -68,17 +68,17 @@ def _notebook_cells(path: Path, content: str) -> Iterator[Text | Code]:
     for number, (kind, source, tags) in enumerate(cells, 1):
         source = source.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
         if kind == "code":
-            yield Code(source, f"{path}, cell {number}", tags=tuple(tags))
+            yield CodeCell(source, f"{path}, cell {number}", tags=tuple(tags))
         elif kind == "markdown" and "remove-cell" not in tags:
             yield read_markdown(source, f"{path}, cell {number}", tuple(tags), first=number == 1)
 
 
-def _markdown_cells(text: Text) -> Iterator[Text | Code]:
+def _markdown_cells(text: TextCell) -> Iterator[TextCell | CodeCell]:
     """Each unindented Python block that is outside every directive is a cell."""
     start = 0
     for node in filter(is_python, parse(text.source, False)):
         if node.start == 0 or text.source[node.start - 1] == "\n":
             line = text.lines[text.source.count("\n", 0, node.start)] + 1
-            yield from (text.part(start, node.start), Code(node.body, text.origin, line))
+            yield from (text.part(start, node.start), CodeCell(node.body, text.origin, line))
             start = node.end
     yield text.part(start, len(text.source))

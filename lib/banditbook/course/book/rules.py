@@ -7,7 +7,7 @@ it can be refused wherever the parser has not taken it for one.
 import ast
 import re
 
-from .code import Code
+from .code import CodeCell
 from .myst import walk
 from .page import Page
 
@@ -73,7 +73,7 @@ def _check_text(page: Page) -> None:
                 )
 
 
-def _check_syntax(cell: Code) -> None:
+def _check_syntax(cell: CodeCell) -> None:
     if error := cell.cell.error:
         line = getattr(error, "lineno", None) or 1
         raise cell.error(line, f"this code cannot be read: {error.args[0]}")
@@ -91,8 +91,7 @@ def _check_code(page: Page) -> None:
                 raise cell.error(line, "students would see this hidden check, which is never run")
         if page.hidden and cell in page.private_code:
             _check_syntax(cell)
-        nodes = list(cell.nodes("exercise"))
-        for node in nodes:
+        for node in cell.nodes("exercise"):
             renamed = isinstance(node, ast.alias) and node.name == "exercise" and node.asname
             passed = isinstance(node, ast.Call) and "exercise" in map(ast.unparse, node.args[:1])
             if renamed or (passed and "hidden" in cell.source):
@@ -119,7 +118,7 @@ def _check_registrations(page: Page) -> None:
                 )
             # A public check under an unknown label is found when its exercise is tried out.
             exercise = page.exercises.get(one.label or "")
-            if not exercise.answer if exercise else one.hidden and one.label:
+            if (exercise and not exercise.answer) or (not exercise and one.hidden and one.label):
                 raise cell.error(
                     one.line,
                     f"the check of {one.label!r} would never run: no exercise here has that "

@@ -22,7 +22,7 @@ class SourceError(ValueError):
 
 
 @dataclass(frozen=True)
-class Text:
+class TextCell:
     source: str
     #: The file, and in a notebook the cell.
     origin: str
@@ -44,11 +44,11 @@ class Text:
         line = self.lines[self.source.count("\n", 0, offset)]
         return SourceError(f"{self.origin}, line {line}: {message}")
 
-    def part(self, start: int, end: int) -> "Text":
+    def part(self, start: int, end: int) -> "TextCell":
         first, last = (self.source.count("\n", 0, offset) for offset in (start, end))
         return replace(self, source=self.source[start:end], lines=self.lines[first : last + 1])
 
-    def without(self, spans: list[tuple[int, int]]) -> "Text":
+    def without(self, spans: list[tuple[int, int]]) -> "TextCell":
         """Cut out these spans, which are in order, and each line that a cut leaves blank."""
         source, lines = self.source + "\n", list(self.lines)
         for start, end in reversed(spans):
@@ -75,7 +75,7 @@ class Text:
                 start = found.end()
 
 
-def _comments(text: Text) -> Iterator[tuple[int, int]]:
+def _comments(text: TextCell) -> Iterator[tuple[int, int]]:
     """The spans of comments, up to the first of several lines, which may have misled the parser."""
     spans = [found.span(found.lastgroup or 0) for found in text.outside_code(COMMENT)]
     for node in text.blocks:
@@ -95,23 +95,25 @@ def _comments(text: Text) -> Iterator[tuple[int, int]]:
             return
 
 
-def read_markdown(source: str, origin: str, tags: tuple[str, ...] = (), first: bool = True) -> Text:
+def read_markdown(
+    source: str, origin: str, tags: tuple[str, ...] = (), first: bool = True
+) -> TextCell:
     """Remove the comments, and the front matter of a `first` cell. Refuse what MyST would misread.
 
     >>> read_markdown("Type `<!--` first<!-- private -->.\\n  % private too", "mine.md").source
     'Type `<!--` first.'
     """
-    text = Text(source, origin, tuple(range(1, source.count("\n") + 2)), tags)
+    text = TextCell(source, origin, tuple(range(1, source.count("\n") + 2)), tags)
     if first and (found := FRONT_MATTER.match(source)):
         text = text.without([found.span()])
     while spans := list(_comments(text)):
         text = text.without(spans)
-    for span in text.nodes if "<!--" in text.source else ():
-        if (
-            span.kind == "code span"
-            and "<!--" in text.source[span.start : span.end].strip("` ")[1:]
-        ):
-            raise text.error(span.start, "students would see the comment after this stray backtick")
+    for found in re.finditer("<!--", text.source):  # those that are left are in code
+        for span in (node for node in text.nodes if node.kind == "code span"):
+            if found.end() <= span.end and text.source[span.start : found.start()].strip("` "):
+                raise text.error(
+                    span.start, "students would see the comment after this stray backtick"
+                )
     for outer in text.blocks:
         if outer.problem:
             raise text.error(outer.start, outer.problem)

@@ -26,7 +26,10 @@ found = [one.version for one in distributions(name="banditbook")]
 # A lecturer's full installation has no "+" in its version, and must not be replaced.
 if not any(v == "{version}" or ("+" not in v and v not in ("0.1.0", "0.2.0")) for v in found):
 """
-FROM_FILE = "    %pip install --quiet {wheel}"
+FROM_FILE = """\
+    if not os.path.exists(wheel):  # take the latest that is here
+        wheel = max(glob.glob("banditbook-*.whl"), key=os.path.getmtime, default=wheel)
+    %pip install --quiet {wheel}"""
 FROM_SITE = """\
     if os.path.exists(wheel):
         %pip install --quiet {{wheel}}
@@ -72,7 +75,7 @@ def install_cell(site: str | None) -> str:
     """A notebook's first cell. It asks the site for its current wheel, whose name can change."""
     test = INSTALL.format(wheel=wheel_name(), version=wheel_version())
     if site is None:
-        return test.removeprefix("import os\n") + FROM_FILE
+        return f"import glob\n{test}{FROM_FILE}"
     quoted = " ".join(f'"{one}"' for one in _requirements())
     return test + FROM_SITE.format(links=f"{site}handouts/{LINKS}", requirements=quoted)
 
