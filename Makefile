@@ -51,11 +51,12 @@ quick-tests: .venv/has-check
 # The site is built while the tests that do not need it run, so that no processor stands idle.
 test:
 	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
-	@$(MAKE) --no-print-directory --jobs 3 lint page-tests other-tests
+	@$(MAKE) --no-print-directory lint
+	@$(MAKE) $(TOGETHER) page-tests other-tests
 
 page-tests: .venv/has-test
 	FRAMES="$(TESTED_FRAMES)" $(BUILD) --quiet .
-	$(PYTEST) --dist loadfile --quiet -m "not slow" tests/browser
+	$(PYTEST) --numprocesses 0 --quiet -m "not slow" tests/browser
 
 other-tests: .venv/has-test
 	$(PYTEST) --dist loadfile --quiet -m "not slow" --ignore tests/browser
