@@ -15,7 +15,7 @@ LIBRARY_TESTS := $(addprefix tests/,core vanilla graphs coop lipschitz thompson 
 # The pages whose stored frames the quick browser tests look at.
 TESTED_FRAMES := index 01-vanilla-bandit
 
-.PHONY: serve preview-builder book pdf lab check quick-tests test page-tests other-tests \
+.PHONY: serve preview-builder book pdf lab check quick-tests test tested-site \
   test-slow test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
 
 serve:
@@ -48,18 +48,14 @@ check:
 quick-tests: .venv/has-check
 	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
 
-# The site is built while the tests that do not need it run, so that no processor stands idle.
+# Browsers and kernels often wait, so there is one more worker than processors.
 test:
 	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
-	@$(MAKE) --no-print-directory lint
-	@$(MAKE) $(TOGETHER) page-tests other-tests
+	@$(MAKE) $(TOGETHER) tested-site lint
+	$(PYTEST) --numprocesses 3 --dist loadfile --quiet -m "not slow"
 
-page-tests: .venv/has-test
+tested-site: .venv/has-test
 	FRAMES="$(TESTED_FRAMES)" $(BUILD) --quiet .
-	$(PYTEST) --numprocesses 0 --quiet -m "not slow" tests/browser
-
-other-tests: .venv/has-test
-	$(PYTEST) --dist loadfile --quiet -m "not slow" --ignore tests/browser
 
 test-slow: .venv/has-test pdf
 	$(PYTEST) --dist loadfile -m slow

@@ -2,8 +2,6 @@
 
 import subprocess
 import sys
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -86,5 +84,5 @@ def test_a_page_appears_is_live_and_follows_each_edit(browser, preview):
 
         page.goto(f"{address}slides/1-1.html#/1")
         expect(page.locator(".bb-note")).to_have_text("The total is 150.0.")
-    with pytest.raises(HTTPError, match="404"):
-        urlopen(f"{address}chapters/no-such-page.html")
+        page.goto(f"{address}chapters/no-such-page.html")  # it may be told to wait for the build
+        expect(page.locator("body")).to_contain_text("The book has no such page")

@@ -15,7 +15,7 @@ from .stamps import stamps_of
 
 
 def _outdated(app: Sphinx, *_: object) -> list[str]:
-    jobs.give_way()
+    jobs.raise_if_superseded()
     sources = sources_of(app)
     if isinstance(app.builder, SiteBuilder):
         app.builder.start_jobs()

@@ -62,7 +62,7 @@ class BuildJob:
     def result(self) -> Any:
         """Wait for the reply. The job is then forgotten, so that `start` would run it again."""
         while not wait([self.future], timeout=0.1).done:
-            give_way()
+            raise_if_superseded()
         for name in [name for name, job in _JOBS.items() if job is self]:
             del _JOBS[name]
         return self.future.result()
@@ -74,7 +74,7 @@ class BuildJob:
                 self.process.kill()
 
 
-def give_way() -> None:
+def raise_if_superseded() -> None:
     """Raise `Interrupted` if a newer build is waiting."""
     if not REQUESTS.empty():
         raise Interrupted

@@ -64,6 +64,7 @@ class Outputs:
         count = 0
         if self.page.custom:
             self.steps["prelude"] = PRELUDE, []
+            self.places["prelude"] = self.page.cells[0], 0
         for cell in self.page.cells:
             self.counts.append(count)
             if isinstance(cell, TextCell):

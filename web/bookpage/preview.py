@@ -62,9 +62,9 @@ def main(root: Path, out: Path) -> None:
         _say("building")
         try:
             _build(root, out, opened)
-            jobs.give_way()
+            jobs.raise_if_superseded()
             warnings = _build(root, out, None)
-            jobs.give_way()
+            jobs.raise_if_superseded()
         except jobs.Interrupted:
             continue
         except (SystemExit, Exception) as error:

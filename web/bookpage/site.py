@@ -169,7 +169,7 @@ class SiteBuilder(StandaloneHTMLBuilder):
     def finish_site(self) -> None:
         """Write all that is made from the finished pages, and remove any dropped page."""
         site, edition = Path(self.outdir), self.sources.edition
-        jobs.give_way()
+        jobs.raise_if_superseded()
         for step in self.sources.stamps.done:
             if (name := step.partition(" ")[2]) not in edition.pages:
                 (site / f"{name}.html").unlink(missing_ok=True)

@@ -15,7 +15,7 @@ from banditbook.course.book.lectures import PROVED, Lecture, Slide
 from banditbook.labs.page import json_script
 
 from .edition import Edition
-from .jobs import give_way
+from .jobs import raise_if_superseded
 from .mathematics import typeset
 from .slide_text import PARSER, as_html
 from .tools import TEMPLATES, digest
@@ -123,7 +123,7 @@ def _write(lecture: Lecture, edition: Edition, cutter: Cutter, **about: object) 
     key = digest([about, lecture.title, openings, words, *map(cutter.file, pages)])
     if file.exists() and key in file.read_text(encoding="utf-8"):
         return file
-    give_way()
+    raise_if_superseded()
     slides = []
     for slide, (heading, text, notes) in zip(shown, words, strict=True):
         heading, taken = _taken(slide, cutter) if slide.page else (heading, Markup())
