@@ -48,11 +48,10 @@ check:
 quick-tests: .venv/has-check
 	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
 
-# Browsers and kernels often wait, so there is one more worker than processors.
 test:
 	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
 	@$(MAKE) $(TOGETHER) tested-site lint
-	$(PYTEST) --numprocesses 3 --dist loadfile --quiet -m "not slow"
+	$(PYTEST) --dist loadfile --quiet -m "not slow"
 
 tested-site: .venv/has-test
 	FRAMES="$(TESTED_FRAMES)" $(BUILD) --quiet .

@@ -22,7 +22,8 @@ WITHOUT_STORED = """{
 
 def find_chromium():
     names = [
-        os.environ.get("CHROMIUM", "chromium"),
+        os.environ.get("CHROMIUM", "chromium-headless-shell"),  # the same engine, with no toolbars
+        "chromium",
         "chromium-browser",
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
