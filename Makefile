@@ -105,12 +105,14 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -qq "$$(grep '^uv==' constraints.txt)"
 
-# Installs one of the extras in pyproject.toml.
+# Installs one of the extras in pyproject.toml, some of which include others.
+INCLUDED_check := .venv/has-book
+INCLUDED_test := .venv/has-book .venv/has-check .venv/has-lab
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Python's packages"
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 	  --build-constraints constraints.txt --editable '.[$*]'
-	touch $@
+	touch $@ $(INCLUDED_$*)
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

@@ -1,8 +1,6 @@
 """Every exercise of the book: solutions pass, starters fail, and wrong answers are diagnosed."""
 
-import runpy
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -11,11 +9,17 @@ from banditbook.classroom.running import namespace, run
 from banditbook.classroom.statements import Cell
 from banditbook.classroom.verdict import brief
 from support import NOTEBOOKS, live_names, notebook, parsed
-from support.answers import SOLUTION, all_exercises, as_on_the_page, checked, spoiled
+from support.answers import (
+    SOLUTION,
+    all_exercises,
+    answer_files,
+    as_on_the_page,
+    checked,
+    source_of,
+    spoiled,
+)
 
-FILES = [
-    runpy.run_path(str(path)) for path in sorted(Path(__file__).with_name("wrong").glob("*.py"))
-]
+FILES = answer_files()
 WRONG = [case for file in FILES for case in file["WRONG"]]
 RIGHT = [(one.name,) for one in checked()] + [case for file in FILES for case in file["RIGHT"]]
 #: What these starters are told. The others make no classic mistake, and are told nothing.
@@ -45,7 +49,7 @@ def at_seeds(few, many):
 def answer_to(name, *code):
     """The function or class that a whole answer defines, or that edits to the solution do."""
     chapter, one = all_exercises()[name]
-    cell = Cell(code[0] if len(code) == 1 else spoiled(name, *code))
+    cell = Cell(source_of(name, *code))
     names = namespace(live_names(chapter))
     for statement in cell.statements:
         run(statement.node, cell, names)

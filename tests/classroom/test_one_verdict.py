@@ -16,6 +16,7 @@ from banditbook.classroom.running import set_up_names
 from banditbook.course.book import read_book
 from banditbook.course.handouts.assignment import whole_chapters
 from banditbook.course.handouts.catalogue import set_up_cell
+from banditbook.course.handouts.notebooks import handout
 from banditbook.course.marks.marking import Marker
 from banditbook.course.submissions.students import Student
 from banditbook.course.submissions.uploads import Upload
@@ -52,7 +53,7 @@ class InThisProcess:
 
 def marked(text):
     upload = Upload(("work.ipynb",), 0, 0, text.encode)
-    marker = Marker(Student("key", "name", files=[(0, upload)]), InThisProcess())
+    marker = Marker(Student("key", "name", files=[(0, upload)]), InThisProcess(), book())
     sources = [book().homes[label] for label in (ESTIMATE, PROFITS, SIMPLEX)]
     return marker.mark(whole_chapters(sources))
 
@@ -117,6 +118,11 @@ HABITS = {
         ],
         None,
     ),
+    "pasted from a console": (
+        [">>> " + RIGHT.strip().replace("\n", "\n... "), f'check("{ESTIMATE}", estimate)'],
+        None,
+    ),
+    "a label in a variable": ([f'{HELPER}\nlabel = "{ESTIMATE}"\ncheck(label, truth)'], "be truth"),
     "pasted with a margin": ([textwrap.indent(cell(ESTIMATE), "  ")], None),
     "a patched library": (["np.zeros = None\ncheck = print", cell(ESTIMATE)], None),
     "a broken cell elsewhere": (["def (:", "x = '\0'", cell(ESTIMATE)], ""),
@@ -176,6 +182,15 @@ def test_data_is_as_the_students_program_leaves_it(making):
             marked(notebook_of(making, cell(ESTIMATE, times(factor)))).verdicts[ESTIMATE][0]
             == right
         )
+
+
+def test_nobody_is_told_off_for_the_books_own_code():
+    everything = whole_chapters(book().pages)
+    for text in handout(everything, book()), notebook_of(set_up_cell(book().homes["share-step"])):
+        upload = Upload(("work.ipynb",), 0, 0, text.encode)
+        found = Marker(Student("", "", files=[(0, upload)]), None, book()).mark(everything)
+        assert {said for _, said in found.verdicts.values()} == {"No answer was found."}
+        assert found.notes in ([], ["work.ipynb holds none of the exercises being graded"])
 
 
 def test_a_check_line_in_an_editor_gives_one_verdict_on_what_it_names():

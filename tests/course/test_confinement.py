@@ -68,6 +68,31 @@ def test_with_no_means_of_confinement_grading_stops_unless_told_not_to(tmp_path)
         command = [sys.executable, "-m", "banditbook", "grade", "in", *options]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
-    assert "cannot be confined" in (done := grade()).stderr and "--unconfined" in done.stderr
+    assert "cannot be confined" in (said := grade().stderr) and "--unconfined" in said
+    assert "Landlock switched on" in said
     assert not (tmp_path / "left").exists() and not (tmp_path / "in-marks").exists()
     assert grade("--unconfined").returncode == 0 and (tmp_path / "left").exists()
+
+
+TRUNCATING = """
+import os, pathlib
+from banditbook.course.runner import confinement
+real = confinement._libc
+# The first version of Landlock, which knows nothing of truncation.
+confinement._libc = lambda *given: 1 if given[3:] == (None, 0, 1) else real(*given)
+confinement.confine([pathlib.Path("kept.txt")], [], pathlib.Path("own").resolve())
+print(open("kept.txt").read(), open("own/mine.txt", "w").write("x"))
+for mode in os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_ACCMODE:
+    try:
+        os.open("kept.txt", mode | os.O_TRUNC)
+    except PermissionError:
+        print("refused")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is about Landlock")
+def test_a_readable_file_cannot_be_emptied_under_an_older_kernel(tmp_path):
+    lay_out(tmp_path, {"kept.txt": "whole", "own/mine.txt": "old"})
+    said = subprocess.check_output([sys.executable, "-c", TRUNCATING], cwd=tmp_path, text=True)
+    assert said.split() == ["whole", "1", *["refused"] * 4]
+    assert (tmp_path / "kept.txt").read_text() == "whole"

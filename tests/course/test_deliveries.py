@@ -4,8 +4,7 @@ import os
 
 import pytest
 
-from banditbook.course.submissions.lms import students_in
-from banditbook.course.submissions.uploads import uploads
+from banditbook.course.submissions.delivery import read_delivery
 from support.course import ESTIMATE, ROOTS, blank, cell, graded, lay_out, notebook_of, zipped
 from support.deliveries import DELIVERIES, RIGHT
 
@@ -52,7 +51,7 @@ def signed(name):
 )
 def test_folders_are_told_from_students(files, names, tmp_path):
     lay_out(tmp_path, files if isinstance(files, dict) else dict.fromkeys(files, RIGHT))
-    assert [student.name for student in students_in(uploads(tmp_path))] == names
+    assert [student.name for student in read_delivery(tmp_path).students] == names
 
 
 def test_the_later_version_counts_whole_and_is_noted(tmp_path):

@@ -1,23 +1,24 @@
-"""A course system's export comes back with one column filled, and no other byte changed."""
+"""A course system's export comes back as it was, with one column filled and other work's gone."""
 
 import re
 from types import SimpleNamespace
 
 import pytest
 
-from banditbook.course.marks.gradebook import Gradebook, Person
+from banditbook.course.marks.gradebook import Gradebook, Mark
+from banditbook.course.marks.roster import Person
 from support.course import graded, lay_out
 from support.deliveries import DELIVERIES
 
 # Braces mark the cells to fill: what is there, and what should be.
 CANVAS = """\
-Student,ID,SIS User ID,Section,Quiz (11),Homework 1 (12),Current Score\r
-,,,,,Manual Posting,\r
-    Points Possible,,,,10.00,5.00,(read only)\r
-"Lee, Ann",102,007,"A, B",9.50,{|3},95\r
-"Lee, Ann",101,008,"A",,{1.00|3},\r
-"O'Brien, ""Zoë""\",103,=1+1,A,EX,{|0},\r
-"Absent, Al",104,101,A,1,,10"""
+Student,ID,SIS User ID,Section,{Quiz (11),|}Homework 1 (12){,Current Score|}\r
+,,,,{,|}Manual Posting{,|}\r
+    Points Possible,,,,{10.00,|}5.00{,(read only)|}\r
+"Lee, Ann",102,007,"A, B",{9.50,|}{|3}{,95|}\r
+"Lee, Ann",101,008,"A",{,|}{3.00|3}{,|}\r
+"O'Brien, ""Zoë""\",103,=1+1,A,{EX,|}{|0}{,|}\r
+"Absent, Al",104,101,A,{1,|}{,10|}"""
 NEW_COLUMN = """\
 Student;ID;Section;Average{|;Homework 1}
 Points Possible;;;{|;5}
@@ -87,17 +88,17 @@ def test_what_is_ambiguous_is_asked_before_any_grading(tmp_path, capsys):
     with pytest.raises(SystemExit, match="save the sheet as CSV"):
         fill(tmp_path, "canvas", b"PK\x03\x04")
     assert not (tmp_path / "marks").exists()
-    filled, _ = fill(tmp_path, "canvas", other, "--column", "Quiz", "--out-of", "10")
-    assert b'"A, B",6,,95' in filled
-    assert "No mark was entered for anon_x7Kq2" in capsys.readouterr().out
+    filled, _ = fill(tmp_path, "canvas", other, "--column", "Quiz", "--out-of", "10", "--overwrite")
+    assert b'"A, B",6\r' in filled
+    assert "anon_x7Kq2: no row has" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
     "template",
     [
-        'Student,ID,Section,Quiz (1),Homework 1 (2)\nAnn,101,"1,2",4.50,{|2.5}\n',
+        'Student,ID,Section,{Quiz (1),|}Homework 1 (2)\nAnn,101,"1,2",{4.50,|}{|2.5}\n',
         'Student,ID,Section,Homework 1 (2)\nAnn,101,"1,2",{|2.5}\n',
-        "Student;ID;Quiz (1);Homework 1 (2)\nAnn;101;4,50;{|2,5}\n",
+        "Student;ID;{Quiz (1);|}Homework 1 (2)\nAnn;101;{4,50;|}{|2,5}\n",
         "Student , ID , Homework\xa01 (2)\nAnn,101.0,{|2.5}\n",
         "\ufeffStudent,ID,Homework 1 \uff082\uff09\nAnn,101,{|2.5}\n",
     ],
@@ -107,4 +108,12 @@ def test_a_mark_is_written_as_the_export_writes_its_own(tmp_path, template):
     before, after = sides(template)
     path = lay_out(tmp_path, {"export.csv": before}) / "export.csv"
     gradebook = Gradebook(path, SimpleNamespace(title="Homework 1", points=5), None, None)
-    assert gradebook.filled([Person("ann", ["101"], ["ann"], 2.5)]) == (after.encode(), [])
+    filled = gradebook.filled({Person("ann", "canvas", "101", "ann"): Mark(2.5)})
+    assert (filled.content, filled.remarks) == (after.encode(), {})
+
+
+def test_blackboards_thousand_points_are_not_one(tmp_path):
+    export = 'Username,"Homework 1 [Total Pts: 1,000 Score] |7"\nann,\n'
+    path = lay_out(tmp_path, {"export.csv": export}) / "export.csv"
+    with pytest.raises(ValueError, match="--out-of 1000 "):
+        Gradebook(path, SimpleNamespace(title="Homework 1", points=5), None, None)

@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+from functools import partial
 from threading import Thread
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -59,14 +60,14 @@ def test_typed_marks_and_comments_survive_count_and_reach_the_feedback(folder):
         assert told.startswith(seed) and "4.5 of 5" in told and "\n-ish; très bien\n" in told
 
     type_into(out, {"007": {ESTIMATE: ""}, "ann": {"total": "4"}})
-    lay_out(folder, {"ann.ipynb": ANN.replace("By induction", "Clearly")})
     rows = graded(folder)
     assert (rows["007"]["total"], rows["ann"]["total"], rows["ann"]["adjustment"]) == (
         "0",
         "4",
         "-0.5",
     )
-    assert "has changed since its mark was typed" in rows["ann"]["notes"]
+    lay_out(folder, {"ann.ipynb": ANN.replace("By induction", "Clearly")})
+    assert "has changed since its mark was typed" in graded(folder)["ann"]["notes"]
 
 
 def test_a_sheet_left_open_does_not_put_back_old_totals(folder):
@@ -83,7 +84,7 @@ def test_a_sheet_left_open_does_not_put_back_old_totals(folder):
 def test_a_late_hand_in_adds_one_row_and_only_it_is_run(folder, monkeypatch):
     before, run, readings = sheet_in(folder.with_name("marks")), CheckRunner.run, []
     monkeypatch.setattr(
-        CheckRunner, "run", lambda me, job: (readings.append(job.program), run(me, job))[1]
+        CheckRunner, "run", lambda me, job: (readings.append(job.answer.program), run(me, job))[1]
     )
     late = {"bob.ipynb": notebook_of(cell(ESTIMATE, "estimate = 1"))}
     rows = graded(lay_out(folder, late))
@@ -142,8 +143,17 @@ def test_a_full_disk_leaves_the_old_sheet_whole(folder):
     before = sheet.read_bytes()
     small = (len(before) + 10,) * 2
     grader = command(folder, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, small))
-    assert "Traceback" not in grader.communicate()[1] and grader.returncode
+    said = grader.communicate()[1]
+    assert "cannot be written" in said and "Traceback" not in said and grader.returncode
     assert sheet.read_bytes() == before and not list(sheet.parent.rglob("*.draft"))
+
+
+def test_a_hard_limit_below_the_graders_own_is_no_obstacle(folder):
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500_000, 500_000))
+    grader = command(folder, "--force", preexec_fn=limit)
+    assert (
+        not grader.communicate()[1] and sheet_in(folder.with_name("marks"))["ann"]["total"] == "3"
+    )
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
@@ -168,7 +178,7 @@ def test_a_stopped_grader_leaves_nothing_running_and_resumes(tmp_path, how, monk
         assert "1 of 2 students" in said and list(sheet_in(tmp_path / "marks")) == ["ann"]
     (folder / "zed.ipynb").unlink()
     run = CheckRunner.run
-    monkeypatch.setattr(CheckRunner, "run", lambda me, job: job.program or run(me, job))
+    monkeypatch.setattr(CheckRunner, "run", lambda me, job: job.answer.program or run(me, job))
     assert graded(folder, "--time-limit", "600")["ann"]["total"] == "3"
 
 

@@ -5,9 +5,10 @@ import codecs
 import pytest
 
 from banditbook.course.marks.manual_edits import merge_manual_edits
-from banditbook.course.marks.record import GradingRecord, Marked, Part, read_record
+from banditbook.course.marks.record import GradingRecord, Marked, Part
 from banditbook.course.marks.results import write_results
 from banditbook.course.marks.server import MarkingServer
+from banditbook.course.marks.storage import read_record
 from support.course import sheet_in, type_into
 
 NAMES = "ann", "王 伟", "李 娜", "202712345678", "202712345679"
@@ -19,7 +20,10 @@ def out(tmp_path):
     parts = [Part("code", "code", "", "", 3, False), Part("my-proof", "my-proof", "", "", 2, True)]
     record = GradingRecord(1, "Homework", parts)
     for name in NAMES:
-        record.add(name, Marked(name, name, "", "", "", {"code": (True, "")}, private=[SECRET]))
+        verdicts = {"code": (True, "")}
+        record.add_all(
+            [Marked(f"file/{name}", name, "", "", "", verdicts, private=[SECRET], called=name)]
+        )
     write_results(record, tmp_path)
     return tmp_path
 

@@ -5,6 +5,8 @@ import pytest
 
 import banditbook as bb
 from banditbook.cli import main
+from banditbook.course.tournament import leaderboard
+from banditbook.course.tournament.entries import Entry
 from support.course import lay_out, notebook_of
 
 LEARNER = """
@@ -17,6 +19,18 @@ class Entry:
     def update(self, feedback):
         self.L += feedback.weighted_by(self.p)
 """
+#: It looks for the table among its callers, and for the seed in its generator.
+PEEKS = """
+import sys
+class Entry:
+    def start(self, game):
+        frame, found = sys._getframe(), [game.rng.bit_generator.seed_seq.entropy == 3]
+        while frame := frame.f_back:
+            found += [name for name in ("losses", "seed", "plan") if name in frame.f_locals]
+        raise ValueError("found " + ("it" if any(found) else "nothing"))
+    act = update = lambda self: 0
+"""
+POOLS = "RATE = 0.2" + LEARNER.replace("weighted_by(self.p)", "weighted_by(self.p).mean(axis=0)")
 MARK = "bb.arena.enter(Entry())"
 NAME = "=<script>alert(1)</script>"
 
@@ -40,6 +54,8 @@ def held(tmp_path_factory):
         "hedge.ipynb": notebook_of("bb.arena.enter(bb.Hedge())"),
         "unmarked.ipynb": notebook_of(LEARNER),
         "typo.ipynb": notebook_of(f"class Entry\n{MARK}"),
+        "peeks.ipynb": notebook_of(PEEKS, MARK),
+        "pools.ipynb": notebook_of(POOLS, MARK),
         "corrupt.ipynb": "{",
     }
     lay_out(folder / "entries", files)
@@ -60,6 +76,7 @@ def test_entries_are_ranked_by_their_worst_table_beside_the_controls(held):
         (f"'{NAME}", "3"),
     ]
     assert rows["cy"]["score"] == rows["(control) Tsallis-INF"]["score"]
+    assert "(control) Tsallis-INF" in rows["cy"]["tied with"] and not rows["ann"]["tied with"]
     assert "the last counts" in rows["cy"]["notes"]
     assert float(rows["ann"]["score"]) < float(rows["(control) uniform play"]["score"]) / 3
     [path] = held.glob("entries-tournament/tables/*-ann.csv")
@@ -77,6 +94,8 @@ def test_entries_are_ranked_by_their_worst_table_beside_the_controls(held):
         ("unmarked", "bb.arena.enter"),
         ("typo", "SyntaxError"),
         ("corrupt", "corrupt"),
+        ("peeks", "found nothing"),
+        ("pools", "learn from another's losses"),
     ],
 )
 def test_a_bad_entry_costs_only_itself(held, name, words):
@@ -88,6 +107,14 @@ def test_a_bad_entry_costs_only_itself(held, name, words):
 def test_the_page_shows_each_defeat_and_keeps_names_as_text(held):
     page = (held / "entries-tournament" / "leaderboard.html").read_text(encoding="utf-8")
     assert len(re.findall("<img ", page)) == 3 + 3 and "<script" not in page and "alert(1)" in page
+    assert "<td>1=</td>" in page and "until one action loses 0" in page and "90 seconds" in page
+
+
+def test_entries_that_cannot_be_told_apart_share_a_rank():
+    scores = {"a": 94.9, "b": 101.2, "c": 130}
+    entries = [Entry(name, regrets={"": score}, margin=14.6) for name, score in scores.items()]
+    shown = [(row["rank"], row["tied with"]) for _, row in leaderboard.rows(entries, [])]
+    assert shown == [("1", "b"), ("1", "a"), ("3", "")]
 
 
 @pytest.mark.slow

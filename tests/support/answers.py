@@ -1,11 +1,12 @@
 """The book's exercises, and answers to them."""
 
 import re
+import runpy
 from functools import cache
 
 from banditbook.classroom.editor import submit
 
-from . import NOTEBOOKS, live_names, notebook, parsed
+from . import NOTEBOOKS, ROOT, live_names, notebook, parsed
 
 #: A solution as the chapters write it. This shares nothing with the parser, which it is to test.
 SOLUTION = re.compile(r"^(:{3,})\{solution\} (?P<name>\S+)(?P<body>.*?)^\1$", re.M | re.S)
@@ -34,6 +35,25 @@ def spoiled(name, *edits):
         assert old in code, f"{old!r} is not in the solution of {name}"
         code = code.replace(old, new)
     return code
+
+
+@cache
+def answer_files():
+    """The names that each file in tests/classroom/wrong defines: its WRONG and RIGHT answers."""
+    paths = sorted((ROOT / "tests" / "classroom" / "wrong").glob("*.py"))
+    return [runpy.run_path(str(path)) for path in paths]
+
+
+def source_of(name, *code):
+    """A whole answer, or the worked solution with these edits."""
+    return code[0] if len(code) == 1 else spoiled(name, *code)
+
+
+def written_answers():
+    """The label and the code of every answer in those files."""
+    for file in answer_files():
+        yield from ((name, source_of(name, *code)) for name, *code in file["RIGHT"])
+        yield from ((name, source_of(name, *code)) for name, _, *code in file["WRONG"])
 
 
 def as_on_the_page(name, source):

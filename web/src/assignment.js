@@ -85,7 +85,7 @@ export function assignmentView(about, catalogue, python, onload) {
       prose(source.preface),
       ...source.exercises.map(exercise),
     );
-    openExercises(part, python, source.setUp, work);
+    openExercises(part, python, source.setUp);
     return part;
   });
   const unknown =

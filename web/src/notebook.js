@@ -28,11 +28,17 @@ function cellsOf({ label, heading, answer, starter, written }) {
   ].filter(Boolean);
 }
 
+/** An editor's text is in a raw cell, which Jupyter does not run: it may need the page around it. */
+const keptCells = (editor) => [
+  bookText(`### From the editor \`${editor}\``),
+  { cell_type: "raw", metadata: { banditbook: { editor } }, source: load(editor).source },
+];
+
 /**
  * `sources` are chapters, or parts of them. `about` is kept in the notebook's metadata.
- * `loose` is code that belongs to no exercise.
+ * `entry` is a tournament's set-up and its entry. `editors` names whatever else is to be kept.
  */
-export function asNotebook({ title, sources, about, loose = [] }) {
+export function asNotebook({ title, sources, about, entry, editors = [] }) {
   const cells = [
     code(
       INSTALL_CELL.replace("{site}", () => inSite("")),
@@ -45,7 +51,8 @@ export function asNotebook({ title, sources, about, loose = [] }) {
       code(setUp, FOLDED),
       ...exercises.flatMap(cellsOf),
     ]),
-    ...loose.map((source) => code(source)),
+    ...(entry ? [code(entry.setUp, FOLDED), code(entry.source)] : []),
+    ...editors.flatMap(keptCells),
   ];
   const banditbook = { ...about, format: SHARED.notebookFormat, saved: new Date().toISOString() };
   return {

@@ -20,11 +20,21 @@ async function storedEdition() {
   }
 }
 
-/** Store the site's edition in place of `old`, unless that is it. Returns whether it was new. */
+/** As the build works it out. */
+async function digestOf(response) {
+  const hash = (data) => crypto.subtle.digest("SHA-256", data);
+  const bytes = new Uint8Array(await hash(await hash(await response.clone().arrayBuffer())), 0, 6);
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Store the site's edition in place of `old`, unless that is it. Returns whether it was new.
+ * While a site is being deployed, a file may not be the one listed. The next visit then tries again.
+ */
 async function store(old, progress) {
-  const listed = await download(LIST, FRESH);
-  const { edition, files } = await new Response(listed).json();
-  if (edition === old?.edition) return false;
+  const listed = await new Response(await download(LIST, FRESH)).json();
+  const { edition, files } = listed;
+  if (edition === old?.edition && !old.unfinished) return false;
   const cache = await caches.open(PREFIX + edition);
   const queue = Object.entries(files);
   const total = queue.reduce((sum, [, [, size]]) => sum + size, 0);
@@ -33,10 +43,12 @@ async function store(old, progress) {
     while (queue.length) {
       const [path, [digest, size]] = queue.pop();
       const address = fileAt(path);
-      if (!(await cache.match(address))) {
-        const same =
-          old?.files[path]?.[0] === digest && (await caches.match(address, { cacheName: old.name }));
-        await cache.put(address, same || new Response(await download(address, FRESH)));
+      const fits = async (response) => response && (await digestOf(response)) === digest;
+      if (!(await fits(await cache.match(address)))) {
+        const before = old && (await caches.match(address, { cacheName: old.name }));
+        const response = (await fits(before)) ? before : new Response(await download(address, FRESH));
+        listed.unfinished ||= !(await fits(response));
+        await cache.put(address, response);
       }
       done += size;
       progress(Math.floor((100 * done) / total));
@@ -45,9 +57,9 @@ async function store(old, progress) {
   await Promise.all(Array.from({ length: AT_ONCE }, work)).finally(() => queue.splice(0));
   await navigator.serviceWorker.register(new URL("offline-worker.js", SITE));
   await navigator.serviceWorker.ready;
-  await cache.put(LIST, new Response(listed));
+  await cache.put(LIST, new Response(JSON.stringify(listed)));
   for (const name of await ours()) if (name !== PREFIX + edition) await caches.delete(name);
-  return true;
+  return edition !== old?.edition;
 }
 
 async function forget() {

@@ -37,6 +37,11 @@ export class Picker {
     if (before) this.#refuse(`A page cannot keep your file. Pick ${before} again, or use the example.`);
   }
 
+  /** Whether the file cannot be read until the reader has answered a question. */
+  get isAsking() {
+    return this.view.dataset.state === "asking";
+  }
+
   /** What a request to the worker needs. */
   async upload() {
     return { ...(await this.#file), choices: this.#choices };

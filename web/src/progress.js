@@ -45,13 +45,10 @@ function sections(catalogue) {
 }
 
 export function progressView(catalogue, onload) {
-  const opened = [...assignments().values()];
-  const sources = [...catalogue.sources, ...opened.flatMap(({ own }) => own)];
-  const everything = { name: "bandits", title: "the whole book", sources };
   const lists = h("div", {}, ...sections(catalogue));
   watch(null, () => lists.isConnected && lists.replaceChildren(...sections(catalogue)));
   return [
-    h("div", { class: "bb-hand-in" }, ...handIn({ ...everything, about: { opened } }, onload)),
+    h("div", { class: "bb-hand-in" }, ...handIn(null, onload)),
     lists,
     h("h2", {}, "In your own Jupyter, VS Code or Colab"),
     h(

@@ -7,8 +7,13 @@ export const UNSAVED = "This browser is not saving your work. Download it before
 // A label has no slash in it.
 export const writingOf = (label) => `written/${label}`;
 export const editOf = (lab) => `lab/${lab}`;
+/** The arena's editor for a tournament. */
+export const ENTRY = "entry";
 export const STUDENT = "student/name";
 export const ASSIGNMENTS = "student/assignments";
+export const SHELVED = "student/shelved";
+/** Whether this names something typed into an editor or a box, which a download carries. */
+export const isEditor = (name) => /^((written|lab)\/)?[\w-]+$/.test(name);
 
 /** The site's own path is part of the key, since several courses may share one host. */
 const keyFor = (name) => `banditbook:${new URL("../..", import.meta.url).pathname}:${name}`;
@@ -17,6 +22,8 @@ const keyFor = (name) => `banditbook:${new URL("../..", import.meta.url).pathnam
 const unstored = new Map();
 const changes = new EventTarget();
 addEventListener("storage", ({ key }) => changes.dispatchEvent(new CustomEvent("change", { detail: key })));
+const announce = (name) =>
+  queueMicrotask(() => changes.dispatchEvent(new CustomEvent("change", { detail: keyFor(name) })));
 
 /** What was saved under this name, or null. */
 export function load(name) {
@@ -37,8 +44,26 @@ export function save(name, source, passed = false) {
   } catch {
     unstored.set(name, work);
   }
-  queueMicrotask(() => changes.dispatchEvent(new CustomEvent("change", { detail: keyFor(name) })));
+  announce(name);
   return !unstored.has(name);
+}
+
+export function remove(name) {
+  unstored.delete(name);
+  if (load(name)) localStorage.removeItem(keyFor(name));
+  announce(name);
+}
+
+/** The names of all that belongs to the present student. */
+export function ownNames() {
+  const names = new Set(unstored.keys());
+  try {
+    for (const key of Object.keys(localStorage))
+      if (key.startsWith(keyFor(""))) names.add(key.slice(keyFor("").length));
+  } catch {
+    // The storage is switched off.
+  }
+  return [...names].filter((name) => ![ASSIGNMENTS, SHELVED].includes(name)).sort();
 }
 
 /** Hear of each save under this name, from this tab or another. With no name, hear of them all. */

@@ -1,10 +1,11 @@
 // Find a student's work in a download or a handout of any format, wherever they have put it.
 // Text is read as the library's course/submissions/notebook.py reads it.
 import { checkLine } from "./notebook.js";
-import { STUDENT, writingOf } from "./saved.js";
+import { ENTRY, isEditor, STUDENT, writingOf } from "./saved.js";
 import { SHARED } from "./shared.js";
 
 const CHECKED = /^[ \t]*check\(\s*["']([\w-]+)["']/gm;
+export const ENTERS = /^[^#\n]*\benter\s*\(/m;
 const PLACEHOLDER = new RegExp(SHARED.answerPrompt);
 const BOOK_TEXT = new RegExp(Object.values(SHARED.bookTextPatterns).join("|"), "gms");
 
@@ -21,7 +22,10 @@ function* piecesOf({ cells }) {
   let label = "";
   for (const cell of cells) {
     const source = [cell.source].flat().join("").replace(/\r\n?/g, "\n");
-    if (cell.cell_type === "code") {
+    const editor = cell.metadata?.banditbook?.editor;
+    if (typeof editor === "string" && isEditor(editor)) {
+      yield { editor, source };
+    } else if (cell.cell_type === "code") {
       yield { label, source, cell };
     } else if (source.startsWith(SHARED.yourName)) {
       yield { label: STUDENT, source: source.slice(SHARED.yourName.length) };
@@ -61,11 +65,13 @@ export function workIn(notebook, exercises) {
   // Format 1 has the chapter's own text and code outside the exercises.
   const hasChapter = aboutOf(notebook).format === 1;
   for (const piece of piecesOf(notebook)) {
-    const { label, source, cell } = piece;
+    const { label, source, cell, editor } = piece;
     const checked = cell && [...source.matchAll(CHECKED)].at(-1)?.[1];
     const exercise = exercises.get(checked) ?? exercises.get(label);
     const words = source.replace(PLACEHOLDER, "").trim();
-    if (label === STUDENT) add(STUDENT, words);
+    if (editor) add(editor, source);
+    else if (label === STUDENT) add(STUDENT, words);
+    else if (cell && !exercise && ENTERS.test(source)) add(ENTRY, source);
     else if (cell && exercise?.answer) {
       const passed = cell.metadata?.banditbook?.passed === true && !cell.execution_count;
       add(exercise.label, ownCode(source, exercise), passed);

@@ -32,5 +32,10 @@ async function loaded(assignment, words) {
   root.querySelector(".bb-hand-in [role=status]").textContent = words;
 }
 
-addEventListener("hashchange", show);
+/** A link to a place in the page, such as "Skip to main content", does not leave the assignment. */
+addEventListener("hashchange", ({ oldURL }) => {
+  const isPlace = document.getElementById(location.hash.slice(1));
+  if (isPlace && oldURL.includes("#assignment=")) history.replaceState(null, "", oldURL);
+  else show();
+});
 show();

@@ -7,6 +7,8 @@ import { load, save, UNSAVED, watch } from "./saved.js";
 
 const KEYS = "Shift-Enter submits. To leave the editor, press Esc and then Tab.";
 const SLOW = "Still running. If it is stuck in a loop, press Stop.";
+const EDITED = "Your code changed while it was being checked. Check it again.";
+const ASKING = "There is a question about your file above. Answer it with the buttons there, and run again.";
 const SLOW_AFTER_MS = 3000;
 
 /** An exercise, or a playground with no check: its editor, its buttons, and what the code produced. */
@@ -53,10 +55,12 @@ export class Workbench {
   /** Follow what is saved, so that a stale tab cannot overwrite another's edits or a loaded file. */
   #mirror() {
     const saved = load(this.name);
-    if (saved && saved.source !== this.editor.text) {
+    const source = saved?.source ?? this.starter;
+    if (source !== this.editor.text) {
       this.#mirroring = true;
-      this.editor.text = saved.source;
+      this.editor.text = source;
       this.#mirroring = false;
+      if (this.root.dataset.state !== "busy") this.output.replaceChildren(); // it may be another person's
     }
     if (saved?.passed && this.root.dataset.state === "unchecked")
       this.#show("passed", h("pre", { class: "bb-verdict" }, "Passed when last checked."));
@@ -118,7 +122,9 @@ export class Workbench {
       });
       const current = source === this.editor.text; // a verdict is only for the text that earned it
       const state = checking ? (reply.passed ? "passed" : "failed") : before;
-      this.#present(current ? state : "unchecked", current ? reply : { ...reply, verdict: "" });
+      const verdict = current || !checking ? reply.verdict : EDITED;
+      const error = reply.error && this.picker?.isAsking ? `${ASKING}\n\n${reply.error}` : reply.error;
+      this.#present(current ? state : "unchecked", { ...reply, verdict, error });
       if (current && checking) this.#save(reply.passed);
     } catch (error) {
       this.#show("unchecked", printed, h("pre", { class: "bb-error" }, this.#explain(error)));

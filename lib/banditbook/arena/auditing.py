@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -41,9 +42,13 @@ class Audit:
     def __repr__(self) -> str:
         return "\n".join(
             f"{'yes' if f.passed else '–' if f.detail == NOT_TRIED else 'NO':3}  {f.question}"
-            + f"\n{f.detail}".replace("\n", "\n     ")
+            + "".join(f"\n     {line}" for line in _wrapped(f.detail))
             for f in self.findings
         )
+
+
+def _wrapped(text: str) -> list[str]:
+    return [piece for line in text.split("\n") for piece in wrap(line, 75, break_on_hyphens=False)]
 
 
 NOT_TRIED = "Not tried, since it cannot yet play a game."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from time import perf_counter
 
 import numpy as np
 
@@ -18,19 +19,26 @@ ROUNDS, ACTIONS = 1000, 5
 #: For a learner that plays all its runs at once, and for one written for one run, which is slow.
 RUNS, FEW_RUNS = 256, 48
 SEARCH = "the search"
+#: The seconds of computing that an entry has for all its games, by default.
+SECONDS = 90
+#: Each table, in words.
+TABLES = {
+    "coin flips": "Each loss is a coin flip. The best action has mean 0.3, the others 0.5.",
+    "losses near 1": "The best action always loses 0.8, and the others 1.",
+    "one turns good late": "Every loss is 1, until one action loses 0 for the last third.",
+    "a bad start": "One action loses 1 for an eighth of the game, then 0. The others lose 0.5.",
+    "all losses drop": "One action is always best by 0.25. After a quarter of the game, every loss "
+    "drops by 0.75.",
+    SEARCH: "A search tries many more tables on each entry, and keeps the one that hurts most.",
+}
 
 
 def tables(seed: int) -> dict[str, Floats]:
     """Simulated losses. The seed shuffles each table's columns, and flips its coins."""
     T, N, rng = ROUNDS, ACTIONS, np.random.default_rng(seed)
-    made = {
-        "coin flips": bernoulli(T, N, 0.2, seed),
-        "losses near 1": constant(T, N, 0.8),
-        "one turns good late": late(T, N, T // 3),
-        "a bad start": sleeper(T, N, T // 8),
-        "all losses drop": dropping(T, N, T // 4),
-    }
-    return {name: table[:, rng.permutation(N)] for name, table in made.items()}
+    made = bernoulli(T, N, 0.2, seed), constant(T, N, 0.8), late(T, N, T // 3)
+    in_order = [*made, sleeper(T, N, T // 8), dropping(T, N, T // 4)]
+    return {k: table[:, rng.permutation(N)] for k, table in zip(TABLES, in_order, strict=False)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +69,7 @@ def enter(learner: BasicLearner) -> Chart:
 
     It prints the mean regret on each table. The worst is the score, and the chart shows that table.
     """
-    played = []
+    played, began = [], perf_counter()
     for one in play_tables(learner, seed=0):
         print(f"{one.result.mean_regret:7.1f}  {one.description}")
         played.append(one)
@@ -69,5 +77,6 @@ def enter(learner: BasicLearner) -> Chart:
     return Chart(
         defeat_panel(worst.losses, typical_run(worst.result)),
         regret_panel(worst.result),
-        note=f"Its score is {worst.result.mean_regret:.1f}, on {worst.description}.",
+        note=f"Its score is {worst.result.mean_regret:.1f}, on the table “{worst.description}”. "
+        f"This took {perf_counter() - began:.0f} s here, and a tournament allows {SECONDS} s.",
     )

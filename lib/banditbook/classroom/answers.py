@@ -6,7 +6,7 @@ The page, Jupyter and the grader all come here. They differ only in where a slic
 import ast
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -17,7 +17,7 @@ from .running import BUILT_IN, namespace, repeatable, run
 from .slicing import PREFERENCES, Given, Slicer
 from .statements import Cell, Statement, read_by
 from .syntax import parse_expression
-from .verdict import Verdict, students_traceback
+from .verdict import Failure, Verdict, students_traceback
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,27 @@ def unreadable(cell: Cell, error: Exception) -> Attempt:
     return Attempt([Slice([], ast.Constant(None), cell, students_traceback(error))], True)
 
 
-def check_calls(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    """The label and the answer of each call of `check` in the code."""
+def check_calls(
+    node: ast.AST, texts: Mapping[str, object] | None = None
+) -> Iterator[tuple[str, ast.expr]]:
+    """The label and the answer of each call of `check`. A label may be one of the named `texts`."""
     for call in ast.walk(node):
         if isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] == "check":
             given = dict(zip(("name", "answer"), call.args, strict=False))
             given |= {keyword.arg or "": keyword.value for keyword in call.keywords}
-            label = getattr(given.get("name"), "value", None)
+            first = given.get("name")
+            label = getattr(first, "value", None) or (texts or {}).get(getattr(first, "id", ""))
             if isinstance(label, str) and "answer" in given:
                 yield label, given["answer"]
+
+
+def checks_in(cells: Sequence[Cell]) -> Iterator[tuple[Statement, str, ast.expr]]:
+    """Each statement that calls `check`, with the label and the answer."""
+    texts: dict[str, object] = {}
+    for one in (one for cell in cells for one in cell.statements):
+        yield from ((one, label, answer) for label, answer in check_calls(one.node, texts))
+        value = getattr(one.node, "value", None)
+        texts |= dict.fromkeys(one.sets, value.value if isinstance(value, ast.Constant) else None)
 
 
 def check_lines(cell: Cell) -> list[tuple[str, str, range]]:
@@ -121,12 +133,11 @@ class File:
         found = []
         by_name = parse_expression(name)
         mention = rf"""["']{re.escape(label)}["']|^\s*(def|class)\s+{re.escape(name)}\b"""
+        checks = [(one, answer) for one, called, answer in checks_in(self.cells) if called == label]
         for cell in self.cells:
             if cell.error and re.search(mention, cell.source, re.M):
                 found.append(unreadable(cell, cell.error))
-            for one in cell.statements:
-                named = (answer for called, answer in check_calls(one.node) if called == label)
-                found += [self.attempt(answer, one) for answer in named]
+            found += [self.attempt(answer, one) for one, answer in checks if one.cell is cell]
             if any(one.sets & read_by(by_name) for one in cell.statements):
                 found.append(self.attempt(by_name, cell.statements[-1], checked=False))
         distinct: dict[tuple[str, ...], Attempt] = {}
@@ -142,22 +153,51 @@ def no_check(*_: Any, **__: Any) -> None:
     """Stands for `check` in code whose verdict is being reached already."""
 
 
-def judge_slice(program: Slice, test: Check, names: Mapping[str, Any], seed: int = 0) -> Verdict:
-    """Run the slice on a copy of the set-up's `names`, and check its answer."""
-    if program.problem:
-        return Verdict(False, f"Your code cannot be read.\n{program.problem}")
-    own = namespace({**names, "check": no_check})
-    with repeatable(), undoing_patches() as patched:
+class LoadedSlice:
+    """Runs a slice on a copy of the set-up's `names`, and afterwards undoes what it has done."""
+
+    def __init__(self, program: Slice, names: Mapping[str, Any]) -> None:
+        self.program, self.names = program, names
+
+    def load(self) -> Any:
+        """Run the slice, and return its answer. Raises `Failure` if it gives none."""
+        program, own = self.program, namespace({**self.names, "check": no_check})
+        self.stack = ExitStack()
+        self.stack.enter_context(repeatable())
+        self.patched = self.stack.enter_context(undoing_patches())
+        if program.problem:
+            raise Failure(f"Your code cannot be read.\n{program.problem}")
         try:
             with redirect_stdout(None):
                 for one in program.statements:
                     run(one.node, one.cell, own)
-            if isinstance(name := program.expression, ast.Name) and name.id not in own:
-                return Verdict(False, f"Your code must define `{name.id}`: keep that name.")
-            verdict = judge(test, run(program.expression, program.cell, own), seed)
+            if not isinstance(name := program.expression, ast.Name) or name.id in own:
+                return run(program.expression, program.cell, own)
         except (Exception, SystemExit) as error:
-            verdict = raised(error)
+            raise Failure(raised(error).message) from None
+        raise Failure(f"Your code must define `{name.id}`: keep that name.")
+
+    def unload(self) -> list[str]:
+        """Put back whatever it has replaced in the library, and return the names of that."""
+        self.stack.close()
+        return self.patched
+
+
+def judge_loaded(loaded: LoadedSlice, test: Check, seed: int = 0) -> Verdict:
+    """Check a slice's answer. In the grader, `loaded` stands for an object in another process."""
+    with repeatable():
+        try:
+            verdict = judge(test, loaded.load(), seed)
+        except Failure as failure:
+            verdict = Verdict(False, str(failure))
+        finally:
+            patched = loaded.unload()
     return Verdict(False, f"Your answer replaces {patched[0]}.") if patched else verdict
+
+
+def judge_slice(program: Slice, test: Check, names: Mapping[str, Any], seed: int = 0) -> Verdict:
+    """Run the slice in this process, and check its answer."""
+    return judge_loaded(LoadedSlice(program, names), test, seed)
 
 
 def decide(

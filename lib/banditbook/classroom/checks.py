@@ -1,8 +1,8 @@
 """The register of checks, and the running of one on a function or a class."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from functools import wraps
 from typing import Any
 
@@ -52,14 +52,20 @@ def check_named(name: str) -> Check:
     return CHECKS[name]
 
 
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    """Show no warnings or progress bars. A check explains overflow better than numpy does."""
+    with quiet(), np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        yield
+
+
 def judge(test: Check, answer: Any, seed: int = 0) -> Verdict:
     """Run a check. Whatever the answer raises becomes part of the verdict."""
 
     def run() -> str | None:
         return test(answer, np.random.default_rng(seed))
 
-    # A check explains overflow better than numpy does.
-    with quiet(), np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+    with without_warnings():
         try:
             return Verdict(True, run() or "")
         except Failure as failure:

@@ -15,6 +15,9 @@ from .verdict import Failure
 LEARNERS = ("*.act", "*.update")
 
 _forbidden: ContextVar[tuple[str, ...]] = ContextVar("forbidden", default=())
+_watched: ContextVar[tuple[str, ...]] = ContextVar("watched", default=())
+#: These have a learner's methods, but only pass the calls on to the student's.
+ADAPTERS = ("banditbook.core.player", "banditbook.course.runner")
 
 
 def _refusal(name: str) -> Failure:
@@ -22,8 +25,7 @@ def _refusal(name: str) -> Failure:
 
 
 def _in_library(module: object) -> bool:
-    """The adapter for one run has a learner's methods, but only passes the calls on."""
-    return str(module).startswith("banditbook.") and module != "banditbook.core.player"
+    return str(module).startswith("banditbook.") and not str(module).startswith(ADAPTERS)
 
 
 def refuse_library_answer(answer: Any) -> None:
@@ -51,6 +53,11 @@ def _matches(name: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
+def watched() -> tuple[str, ...]:
+    """The patterns that `watching` is looking out for now, for an answer in another process."""
+    return _watched.get()
+
+
 @contextmanager
 def watching() -> Iterator[None]:
     """Fail if a forbidden function is called in this block, by whatever route."""
@@ -62,10 +69,12 @@ def watching() -> Iterator[None]:
             called.append(name)
             raise _refusal(name)  # at once, as the library's work may be long
 
+    token = _watched.set(patterns)
     sys.settrace(on_call if patterns else before)
     try:
         yield
     finally:
         sys.settrace(before)
+        _watched.reset(token)
         if called:  # whatever the answer made of that error
             raise _refusal(called[0].partition(".")[0]) from None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
-from .answers import Attempt, File, check_calls, decide, judge_slice, unreadable
+from .answers import Attempt, File, checks_in, decide, judge_slice, unreadable
 from .checks import check_named, judge
 from .running import set_up_names
 from .statements import Cell
@@ -52,9 +52,8 @@ def _named_here(file: File, label: str, line: int) -> Attempt | None:
         return unreadable(cell, cell.error)
     calls = [
         (one, answer)
-        for one in cell.statements
-        for called, answer in check_calls(one.node)
-        if called == label
+        for one, called, answer in checks_in(file.cells)
+        if called == label and one.cell is cell
     ]
     for one, answer in calls:
         # The kernel's count of lines leaves out blank ones, or a magic, at the top of a cell.

@@ -19,10 +19,13 @@ from .statements import Cell
 
 #: What the page has, beside the standard library. An answer that used more would pass only at home.
 PACKAGES = ("numpy", "networkx", "banditbook")
+#: The module to which the set-up's functions and classes belong.
+SET_UP_MODULE = "set-up"
 
 
 def importable(module: str) -> bool:
-    return module.partition(".")[0] in {*PACKAGES, *sys.stdlib_module_names}
+    top = module.partition(".")[0]
+    return top in PACKAGES or top in sys.stdlib_module_names
 
 
 def _import(name: str, *rest: Any, **options: Any) -> ModuleType:
@@ -50,7 +53,7 @@ BUILT_IN = {
 
 def set_up_names(sources: Sequence[str]) -> dict[str, Any]:
     """Run the book's or the lecturer's set-up code, which registers checks. Returns its names."""
-    names: dict[str, Any] = {"__name__": "set-up"}
+    names: dict[str, Any] = {"__name__": SET_UP_MODULE}
     for source in sources:
         exec(source, names)
     return names
@@ -65,9 +68,14 @@ class _Module:
     """Unlike a real module, it can be given a namespace that already exists."""
 
 
+def remember_source(cell: Cell) -> None:
+    """Let tracebacks and `inspect` find the cell's lines."""
+    linecache.cache[cell.file] = len(cell.source), None, cell.source.splitlines(True), cell.file
+
+
 def run(node: ast.stmt | ast.expr, cell: Cell, names: dict[str, Any]) -> Any:
     """Run a statement of the cell, or evaluate an expression in it."""
-    linecache.cache[cell.file] = len(cell.source), None, cell.source.splitlines(True), cell.file
+    remember_source(cell)
     lazy = __future__.annotations.compiler_flag  # as the page's Python treats annotations
     code = without_wrapping(node)
     # A dataclass looks up its annotations, such as ClassVar, in its module.

@@ -12,6 +12,9 @@ OLDEST = (3, 11)
 #: The grader has threads, and neither Python 3.11's `ast` nor the warnings' filters can be shared.
 _ONE_AT_A_TIME = Lock()
 MARGIN = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]+)[^\s#]")
+#: What code that was copied from a console has before its first line, and before the others.
+FIRST_PROMPT = re.compile(r"\s*(>>>|In \[\d+\]:)\s")
+PROMPT = re.compile(r"^(>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)( |$)")
 TIMED = re.compile(r"^(\s*)%time\s+")
 JUPYTER_ONLY = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!].*|\??\??[\w.]+\?\??|\?\??[\w.]+)\s*$")
 
@@ -19,11 +22,13 @@ JUPYTER_ONLY = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?[%!].*|\??\??[\w.]+\?\??|\?
 def parse(source: str, file: str) -> ast.Module:
     """The cell's code. Jupyter's own commands, such as `%pip` and `!ls`, do nothing.
 
-    As in Jupyter, the first line's indentation is the margin.
+    As in Jupyter, the first line's indentation is the margin, and a console's prompts are dropped.
     """
     lines = source.split("\n")
     if margin := MARGIN.match(source):
         lines = [line.removeprefix(margin[1]) for line in lines]
+    if FIRST_PROMPT.match(source):
+        lines = [PROMPT.sub("", line) for line in lines]
     while True:
         try:
             with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):

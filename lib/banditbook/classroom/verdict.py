@@ -9,6 +9,8 @@ import numpy as np
 
 #: An input or a result with at most this many numbers is shown whole.
 MOST_SHOWN = 1200
+#: After more characters than this, the reason would be missed, so it comes first.
+LONG_CASE = 600
 
 
 class Failure(Exception):
@@ -18,7 +20,8 @@ class Failure(Exception):
         lines = [case]
         if expected is not None:
             lines += [f"  expected  {brief(expected)}", f"  got       {brief(got)}"]
-        super().__init__("\n".join([*lines, why]).strip())
+        is_long = len("".join(lines)) > LONG_CASE
+        super().__init__("\n".join([why, *lines] if is_long else [*lines, why]).strip())
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ def _entries(value: Any) -> int:
 
 def students_traceback(error: BaseException) -> str:
     """The error, under the student's own lines that led to it. The library's lines are left out."""
+    if from_its_own_process := getattr(error, "students_traceback", ""):
+        return from_its_own_process
     places = [
         (frame.f_code, number)
         for frame, number in traceback.walk_tb(error.__traceback__)

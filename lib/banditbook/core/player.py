@@ -90,6 +90,13 @@ def batched(learner: Learner[G, F], game: G) -> Learner[G, F]:
     return EachRun(learner, split) if split else learner
 
 
+def adapter_for(
+    learner: Learner[G, F], game: G, context: tuple[str, ...] = ()
+) -> "LearnerAdapter[G, F]":
+    """The learner at play. One in another process supplies an adapter that is there too."""
+    return getattr(type(learner), "_adapted", LearnerAdapter)(learner, game, context)
+
+
 class LearnerAdapter(Generic[G, F]):
     """A learner at play. `context` names the arguments that the setting hands to `act`."""
 

@@ -12,7 +12,7 @@ from .arrays import Floats
 from .dealer import Dealer, DiscreteDealer
 from .game import Learner
 from .plan import Plan
-from .player import F, G, LearnerAdapter
+from .player import F, G, adapter_for
 from .record import Record
 from .result import Result
 
@@ -35,7 +35,7 @@ class Rules(ABC, Generic[G, F, R]):
     def __init__(self, learner: Learner[G, F], game: G, plan: Plan) -> None:
         self.game, self.plan = game, plan
         plan.check_size(game.rounds, game.axes, self.dealer_type.action_bytes(game.axes))
-        self.player = LearnerAdapter(learner, game, self.context)
+        self.player = adapter_for(learner, game, self.context)
         self.dealer = self.dealer_type.for_game(game, plan, self.player.name)
 
     def ask(self, t: int) -> ArrayLike:

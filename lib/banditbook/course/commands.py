@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ..arena.command import at_least
+from ..arena.contest import SECONDS
 from .book import read_book
 from .handouts.assignment import read_assignment, site_address, whole_chapters
 from .handouts.notebooks import write_handouts
 from .marks import grade
 from .marks.server import MarkingServer
+from .runner.jobs import Limits
 from .runner.trial import try_out
-from .runner.worker import Limits
+from .submissions.system import CHOICES
 from .tournament.playing import tournament
 
 DELIVERY = "a course system's zip, or a folder with an entry a student"
@@ -56,7 +58,7 @@ def _mark(folder: Path) -> None:
 
 
 def _tournament(time_limit: int, memory_limit: int, unconfined: bool, **options: Any) -> None:
-    print(tournament(limits=Limits(0, time_limit, memory_limit, not unconfined), **options))
+    print(tournament(limits=Limits(time_limit, memory_limit, not unconfined), **options))
 
 
 def _add_handout(commands: Any) -> argparse.ArgumentParser:
@@ -70,13 +72,14 @@ def _add_handout(commands: Any) -> argparse.ArgumentParser:
     return handout
 
 
-def _add_limits(command: argparse.ArgumentParser, seconds: int, each: str) -> None:
+def _add_shared(command: argparse.ArgumentParser, seconds: int, each: str) -> None:
     add = command.add_argument
     for flag, least, default, unit in [
         ("--time-limit", 1, seconds, f"seconds of computing for each {each}"),
         ("--memory-limit", 512, Limits.megabytes, f"megabytes for each {each}, on Linux"),
     ]:
         add(flag, type=at_least(least), default=default, help=f"{unit} ({default})")
+    add("--system", choices=CHOICES, help="where the delivery comes from (default: worked out)")
     add("--unconfined", action="store_true", help="give students' code your files and network")
 
 
@@ -87,7 +90,7 @@ def _add_tournament(commands: Any) -> None:
     add("folder", type=Path, help=DELIVERY)
     add("--out", type=Path, help="the folder to write to (default: FOLDER-tournament)")
     add("--seed", type=at_least(0), help="for the tables (default: drawn once, and kept)")
-    _add_limits(command, 40, "entry")
+    _add_shared(command, SECONDS, "entry")
     command.set_defaults(run=_tournament)
 
 
@@ -103,8 +106,9 @@ def _add_grade(commands: Any) -> argparse.ArgumentParser:
     add("--gradebook", type=Path, help="the course system's export; a copy is filled in")
     add("--column", help="the gradebook's column (default: the assignment's title)")
     add("--out-of", type=float, help="scale the gradebook's marks to this maximum")
+    add("--overwrite", action="store_true", help="replace marks and excusals that the export has")
     add("--seed", type=at_least(0), help="for the fresh inputs (default: drawn once, and kept)")
-    _add_limits(command, Limits.seconds, "answer")
+    _add_shared(command, Limits.seconds, "answer")
     add("--force", action="store_true", help="run everything again; typed marks are still kept")
     command.set_defaults(run=_grade)
     return command

@@ -40,7 +40,10 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
         for path, content in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             data = content.encode(errors="replace") if isinstance(content, str) else content
-            drafts[path].write_bytes(data)
+            try:
+                drafts[path].write_bytes(data)
+            except OSError as error:  # a full disk names no file
+                raise OSError(f"{path} cannot be written: {error.strerror}") from None
         for path, draft in drafts.items():
             os.replace(draft, path)
     finally:

@@ -47,7 +47,7 @@ def _times(cells: list[str], day_first: bool) -> Floats | None:
 
     def seconds(cell: str) -> float:
         iso = re.match(r"\d{4}", cell) is not None
-        when = parse(cell, dayfirst=day_first and not iso, default=datetime(2000, 1, 1))
+        when = parse(cell.upper(), dayfirst=day_first and not iso, default=datetime(2000, 1, 1))
         return (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
 
     try:

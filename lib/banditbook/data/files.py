@@ -25,6 +25,8 @@ NO_DELIMITER = r"""\"[^"\r\n]*"|["']|(?<=[^\W\d])[,;] (?=[^\W\d]|\d+ [^\W\d])"""
 #: In a sheet's XML, a formula with no result, as programs that write workbooks leave it.
 UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
+STRICT = b"http://purl.oclc.org/ooxml/"
+
 MOST_CELLS, MOST_COLUMNS = 26_000_000, 20_000
 
 
@@ -85,6 +87,15 @@ def _as_text(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
+def _transitional(archive: zipfile.ZipFile) -> bytes:
+    """A "Strict Open XML" workbook under the usual names, which openpyxl knows."""
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
+        for name in archive.namelist():
+            usual = rb"http://schemas.openxmlformats.org/\1/2006/"
+            written.writestr(name, re.sub(STRICT + rb"(\w+)/", usual, archive.read(name)))
+    return copy.getvalue()
+
+
 def _workbook_rows(data: bytes, sheet: str | None) -> Source:
     from openpyxl import load_workbook
 
@@ -92,6 +103,7 @@ def _workbook_rows(data: bytes, sheet: str | None) -> Source:
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > LARGEST_MB * 10**6:
             raise OverflowError
+        data = _transitional(archive) if STRICT in archive.read("_rels/.rels") else data
         computed = not any(UNCOMPUTED.search(archive.read(part)) for part in archive.infolist())
         with warnings.catch_warnings(action="ignore"):  # of styles and the like, which we ignore
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=computed)

@@ -81,6 +81,7 @@ def _cap(answer: Any, rng: Generator) -> None:
         ([0.1, 0.3], 1),
         ([5.0, 5.0, 1.0, 1.0], 3),
         ([0.001, 0.002, 0.5], 2),
+        (100.0 ** -np.arange(12), 10),  # each pass caps only one more
     ]
     for draw in generators(rng, 5):
         cases.append((draw.lognormal(0, 2, 7).round(2) + 0.01, int(draw.integers(2, 7))))

@@ -11,7 +11,7 @@ from ..core.arrays import read_only
 from ..core.dealer import DiscreteDealer
 from ..core.feedback import NAMED
 from ..core.game import Shown, require_methods
-from ..core.player import LearnerAdapter
+from ..core.player import adapter_for
 from ..core.validate import whole
 from .exp2 import LinearGame
 from .set_game import SetFeedback, SetGame
@@ -50,7 +50,7 @@ class Listed:
         kind: Shown = "full" if game.feedback == "full" else "bandit"
         size = game.rounds, len(self.sets), game.runs
         inner = LinearGame(*size, game.rng.spawn(1)[0], kind, features=self.sets)
-        self.player = LearnerAdapter(self.learner, inner)
+        self.player = adapter_for(self.learner, inner)
         self.dealer, self.t = DiscreteDealer(inner.axes, self.player.name), 0
 
     def act(self) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..core import BasicLearner, Feedback, Floats, Game, Ints, Plan, play
 from ..core.dealer import DiscreteDealer
 from ..core.feedback import FullFeedback
-from ..core.player import LearnerAdapter
+from ..core.player import LearnerAdapter, adapter_for
 from ..core.validate import whole
 from .cube_game import CubeDealer, CubeFeedback, CubeGame, CubeLearner
 from .rewards import to_losses
@@ -26,7 +26,7 @@ class _ColumnPlayer:
 
     def start(self, game: Game) -> None:
         own = Game(self.rounds, self.row_losses.shape[1], 1, game.rng, "full", adaptive=True)
-        self.player: LearnerAdapter[Game, Feedback] = LearnerAdapter(self.learner, own)
+        self.player: LearnerAdapter[Game, Feedback] = adapter_for(self.learner, own)
         self.dealer = DiscreteDealer(own.axes, self.player.name)
 
     def __deepcopy__(self, memo: object) -> "_ColumnPlayer":
@@ -84,7 +84,7 @@ def self_play_on_cube(
     size = whole("the number of rounds", rounds), whole("dimension", dimension)
     game = CubeGame(*size, 2, Plan(seed=seed).generator("learner"), adaptive=True)
     # The two players are the two runs of one learner.
-    player, played = LearnerAdapter(learner, game), np.empty((2, *size))
+    player, played = adapter_for(learner, game), np.empty((2, *size))
     dealer = CubeDealer(game.axes, player.name)
 
     def against(points: Floats) -> ByRun:

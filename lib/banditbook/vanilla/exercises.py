@@ -106,7 +106,7 @@ def _exp3(answer: Any, rng: Generator) -> None:
 def _tsallis(answer: Any, rng: Generator) -> None:
     cases: list[tuple[Any, float]] = [([0, 2], 2.0), ([10, 0], 1.0), ([5, 5, 5], 0.5), ([7], 1.0)]
     cases += [([1e5, 1e5 + 3], 0.1), ([3, 0, 1e9], 20.0), ([1, 1.01, 1.03], 100.0)]
-    cases += [([4, 1, 2], 0.001), ([0] * 400, 0.01)]
+    cases += [([4, 1, 2], 0.001), ([0] * 400, 0.01), ([0] * 100, 1e-5)]
     for draw in generators(rng, 6):
         cases += [
             (draw.uniform(0, 50, n).round(1), round(draw.uniform(0.1, 1), 2)) for n in (3, 30)

@@ -46,6 +46,7 @@ WRONG = [
     ("systematic-sample", "library's own", "return taken", "return systematic_sample(q, u)"),
     ("cap-the-weights", "Rescaling alone", "range(m)", "range(1)"),
     ("cap-the-weights", "another item", "range(m)", "range(2)"),
+    ("cap-the-weights", "", "range(m)", "range(5)"),
     ("cap-the-weights", "cuts off", "return q", "return np.minimum(1, m * y / y.sum())"),
     ("cap-the-weights", "order of y", "return q", "return np.sort(q)[::-1]"),
     ("cap-the-weights", "", "return q", "return q / m"),

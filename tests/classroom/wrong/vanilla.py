@@ -76,6 +76,7 @@ WRONG = [
     ("write-exp3", "Line 14, in update", "feedback.paid", "feedback.loss"),
     ("normalise-tsallis", "wrong side", "for _ in range(60):", f"x = L.min() - 5\n    {NEWTON}"),
     ("normalise-tsallis", "factor 4", "np.sum(4 /", "np.sum(1 /", "- 2 / eta", "- 1 / eta"),
+    ("normalise-tsallis", "within 1e-6", "2 * np.sqrt(len(L)) / eta", "1e4"),
     ("normalise-tsallis", "within 1e-6", "range(60)", "range(8)"),
     ("normalise-tsallis", "within 1e-6", "2 * np.sqrt(len(L)) / eta", "100"),
     ("strain-exp3", "gap is too small", "1, 2 * np", "1, 0.2 * np"),

@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ..book import Book, Exercise, Page, read_page
 from ..files import read_text
@@ -133,14 +134,20 @@ def _task(label: str, worth: Any, book: Book) -> Task:
 
 
 def _due(given: object) -> datetime | None:
-    """A day alone means its end, and a time with no offset is in this computer's time zone."""
+    """A day alone means its end. A time with no offset or zone is in this computer's time zone."""
     if given is None:
         return None
+    text, *named = re.split(r" +(?=[A-Za-z]{2})", str(given), maxsplit=1)
     try:
-        text = str(given)
         day_only = len(text) <= len("2027-02-01")
         end = datetime.combine(date.fromisoformat(text), time(23, 59, 59)) if day_only else None
         due = end or datetime.fromisoformat(text)
     except ValueError:
         raise ValueError(f"due must be written as 2027-02-01T23:59:00; got {given!r}") from None
-    return due if due.tzinfo else due.astimezone()
+    if not named:
+        return due if due.tzinfo else due.astimezone()
+    try:
+        zone = ZoneInfo(named[0])
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"{named[0]!r} is no time zone. Name one such as Europe/Rome") from None
+    return due.astimezone(zone) if due.tzinfo else due.replace(tzinfo=zone)

@@ -3,6 +3,9 @@
 The book's own text stands between two comments, and the first may name an exercise. Whatever a
 student writes after that, up to the book's next text, is the written answer. Comments are used, and
 not cells' metadata, since they survive every editor and being copied between notebooks.
+
+From format 3, a download of all work keeps each playground and edited lab in a raw cell, whose
+metadata has `banditbook.editor`: the name that the browser saves it under.
 """
 
 import re

@@ -1,61 +1,70 @@
-"""Fill in one column of a course system's gradebook export, and change nothing else in it."""
+"""Fill in one column of a course system's export, and say what became of each student and row."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...data.text import decode
 from ..handouts.assignment import Assignment
+from ..submissions.names import COPY, same_name
 from . import sheet
+from .export import Export, plain
+from .roster import ABOUT, Person, Roster, Unmatched
+from .worksheet import worksheet_in
 
-IDS = "id|identifier|username|sid|sis user id|sis login id|student id|id number|email(?: address)?"
-NAMES = "student|name|full name|first name|last name|surname"
-#: What the systems add to a title: Moodle's prefix and suffix, Canvas's id, Blackboard's points.
-DECORATION = re.compile(r"^assignment: *| *\((real|\d+)\)$| *\[total pts.*$")
+#: What the systems add to a title: Moodle's prefix and suffix, Canvas's id, the others' points.
+DECORATION = re.compile(r"^assignment: *| *\((real|\d+)\)$| *\[total pts.*$| points grade( <.*)?$")
+POINTS = re.compile(r"(?:\[total pts:|maxpoints:) *([\d.,]+)")
+THOUSANDS = re.compile(r"[.,](?=\d{3}\b)")
 DECIMAL = re.compile(r"\d+([.,])\d+")
+#: Brightspace's last column.
+END = "end-of-line indicator"
+#: What a system shows for work that has been handed in, and has no mark yet.
+WAITING = re.compile(r"needs (grading|marking).*|submitted for grading", re.I)
+NO_MARK = ("", "-", "in progress")
 
 
 @dataclass(frozen=True)
-class Person:
-    """A student as the sheet of marks has them."""
-
-    row: str
-    ids: list[str]
-    names: list[str]
-    total: float = 0
+class Mark:
+    total: float
+    #: The totals that earlier gradings have entered. The export may have one of those by now.
+    earlier: tuple[float, ...] = ()
 
 
-def _plain(heading: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
+@dataclass
+class Filled:
+    content: bytes = b""
+    #: For each student whose mark was entered, in how many rows.
+    entered: Counter[str] = field(default_factory=Counter)
+    #: What the lecturer should look at: under each heading, the students that it is about.
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def _id(cell: str) -> str:
-    """Normalise an id: drop Moodle's prefix, and the zeros that a spreadsheet drops or adds."""
-    return re.sub(r"^(?:\w+ )?(\d+)(?:[.,]0+)?$", r"\1", cell).casefold().lstrip("0")
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-
-
-def _words(name: str) -> list[str]:
-    return sorted(filter(None, map(_letters, re.split(r"[\s,_.-]+", name))))
+UNMATCHED = "No mark was entered. Under id in marks.csv, type each one's id from the export"
+KEPT = "The export's own mark was kept. To replace it, pass --overwrite"
+REPLACED = "The export's mark was replaced"
+OTHER_NAME = "Entered under another name"
+STATUS = "Entered, though the export does not show the usual status"
+MISSING = "The export shows a hand-in, but no mark was entered"
+ABSENT = "In the export, with no hand-in and no mark"
 
 
 class Gradebook:
-    """An export, with each field kept as written. Opening one that cannot be filled in raises."""
+    """An export, and the column for this work. Opening one that cannot be filled in raises."""
 
     def __init__(
         self, path: Path, assignment: Assignment, column: str | None, out_of: float | None
     ) -> None:
-        self.path, self.named, points = path, column is not None, assignment.points
+        self.path, points, title = path, assignment.points, column or assignment.title
         try:
-            text, self.encoding = decode(path.read_bytes())
-            self._split(text)
-            self.column = self._find(column or assignment.title, out_of or points)
+            self.export = export = Export(path)
+            titled = [k for k, name in enumerate(export.header) if _is_called(name, title)]
+            self.worksheet = worksheet_in(export)
+            if self.worksheet and titled not in ([], [self.worksheet.grade]):
+                self.worksheet = None  # a lecturer's own list, with ids such as s1001
+            self.roster = Roster(export, self.worksheet)
+            self.column = self._column(titled, title, column is not None, out_of or points)
             most = self._maximum()
             if most is not None and abs(most - (out_of or points)) > 1e-6 and not out_of:
                 raise ValueError(
@@ -64,125 +73,132 @@ class Gradebook:
                 )
         except ValueError as error:
             raise ValueError(f"{path} cannot be filled in: {error}") from None
-        self.heading = self._cell(self.top, self.column)
+        self.heading = export.cell(export.top, self.column)
         self.scale = out_of / points if out_of and points else 1
 
-    def _split(self, text: str) -> None:
-        known = re.search(rf'(?:^|[,;\t])[ "]*(?:{IDS}|{NAMES})[ "]*([,;\t])', text, re.I | re.M)
-        if known is None:
-            raise ValueError("it has no column of students' names or ids")
-        self.delimiter = known[1]
-        field = rf'("(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)({self.delimiter}|\r\n?|\n|\Z)'
-        self.rows: list[list[str]] = [[]]
-        self.ends: list[str] = []
-        for found in re.finditer(field, text):
-            self.rows[-1].append(found[1])
-            if found.start() <= known.start(1) <= found.end(1):
-                self.top = len(self.ends)
-            if found[2] != self.delimiter:
-                self.ends.append(found[2])
-                self.rows.append([])
-        self.header = [_plain(self._cell(self.top, k)) for k in range(len(self.rows[self.top]))]
+    def _column(self, titled: list[int], title: str, may_add: bool, points: float) -> int:
+        export = self.export
+        if self.worksheet:
+            return self.worksheet.grade
+        if len(titled) == 1:
+            return titled[0]
+        # Work that the system knows under another title must not get a second column unasked.
+        marked = titled or self._marked()
+        if titled or (marked and not may_add) or END in export.header:
+            names = ", ".join(export.cell(export.top, k) for k in marked)
+            advice = f"Choose with --column: {names}" if names else "Add it in the course system"
+            raise ValueError(f"no one column is called {title!r}. {advice}")
+        last = len(export.header)
+        export.set(export.top, last, sheet.as_text(title))
+        for row in export.body:
+            export.set(row, last, sheet.figure(points) if self._is_maximum(row) else "")
+        export.header.append(plain(title))
+        return last
 
-    def _cell(self, row: int, column: int) -> str:
-        raw = self.rows[row][column] if column < len(self.rows[row]) else ""
-        return (raw[1:-1].replace('""', '"') if raw.startswith('"') else raw).strip()
+    def _marked(self) -> list[int]:
+        """The columns that a system has named as those of assignments."""
+        return [k for k, name in enumerate(self.export.header) if DECORATION.search(name)]
 
-    def _set(self, row: int, column: int, value: str) -> None:
-        fields = self.rows[row]
-        fields += [""] * (column + 1 - len(fields))
-        quoted = fields[column].startswith('"') or re.search(f'["\r\n{self.delimiter}]', value)
-        fields[column] = '"{}"'.format(value.replace('"', '""')) if quoted else value
-
-    def _body(self) -> list[int]:
-        return [k for k in range(self.top + 1, len(self.ends)) if any(self.rows[k])]
-
-    def _find(self, title: str, points: float) -> int:
-        wanted, header = _plain(title), self.header
-        found = [k for k, name in enumerate(header) if wanted in (name, DECORATION.sub("", name))]
-        if not found and {"identifier", "grade"} <= {*header}:  # Moodle's grading worksheet
-            found = [header.index("grade")]
-        if len(found) == 1:
-            return found[0]
-        # Submission that the system knows under another title must not get a second column unasked.
-        marked = found or [k for k, name in enumerate(header) if DECORATION.search(name)]
-        if found or (marked and not self.named):
-            names = ", ".join(self._cell(self.top, k) for k in marked)
-            raise ValueError(f"no one column is called {title!r}. Choose with --column: {names}")
-        self._set(self.top, len(header), sheet.as_text(title))
-        for row in self._body():
-            self._set(row, len(header), sheet.figure(points) if self._is_maximum(row) else "")
-        self.header = [*header, wanted]
-        return len(header)
+    def _other_marks(self) -> set[int]:
+        """The columns that an upload must not have, or it would undo what has been marked since."""
+        export, marked = self.export, [] if self.worksheet else self._marked()
+        kept = {self.column, *export.columns(f"{ABOUT}|{END}")}
+        return {*range(marked[0], len(export.header))} - kept if marked else set()
 
     def _is_maximum(self, row: int) -> bool:
-        return self._cell(row, 0).casefold() == "points possible"
+        return self.export.cell(row, 0).casefold() == "points possible"
 
     def _maximum(self) -> float | None:
-        name, body = self.header[self.column], self._body()
-        cells = [self._cell(row, self.column) for row in body if self._is_maximum(row)]
-        cells += re.findall(r"\[total pts: *([\d.,]+)", name)
-        for k, heading in enumerate(self.header):
-            if heading in ("maximum grade", f"{name} - max points"):
-                cells += [self._cell(row, k) for row in body[:1]]
+        export, name = self.export, self.export.header[self.column]
+        cells = [export.cell(row, self.column) for row in export.body if self._is_maximum(row)]
+        cells += [THOUSANDS.sub("", found) for found in POINTS.findall(name)]
+        beside = export.columns(f"maximum grade|{re.escape(name)} - max points")
+        for k in [self.column + 1] if self.worksheet else beside:
+            cells += [export.cell(row, k) for row in export.body[:1]]
         return next((sheet.number(cell) for cell in cells), None)
 
-    def _cells(self, row: int, headings: str) -> list[str]:
-        wanted = (k for k, name in enumerate(self.header) if re.fullmatch(headings, name))
-        return [cell for k in wanted if (cell := self._cell(row, k))]
-
-    def _rows_of(self, person: Person) -> list[int]:
-        """Find the person's rows by the system's id, then by any id, and only then by name."""
-        ids = {one.casefold().lstrip("0") for one in person.ids if one}
-        for headings in "id|identifier|username", IDS:
-            found = [
-                row
-                for row in self._body()
-                for cell in self._cells(row, headings)
-                if _id(cell) in ids
-            ]
-            if found:
-                return list(dict.fromkeys(found))
-        if person.ids[0] and {"id", "identifier"} & {*self.header}:
-            return []
-        names = {row: " ".join(self._cells(row, NAMES)) for row in self._body()}
-        for own in filter(_letters, person.names):
-            same = [
-                row
-                for row, name in names.items()
-                if _words(name) == _words(own) or _letters(name) == _letters(own)
-            ]
-            if same:
-                return same
-        return []
-
     def late(self, person: Person) -> bool | None:
-        """Moodle's zip has no times, but its grading worksheet says who was late, in English."""
-        status = [cell for row in self._rows_of(person) for cell in self._cells(row, "status")]
-        if len(status) == 1 and status[0].startswith("Submitted for grading"):
-            return re.search(r"\blate\b", status[0]) is not None
-        return None
+        """Moodle's zip has no times, but its grading worksheet says who was late."""
+        if self.worksheet is None:
+            return None
+        try:
+            return self.worksheet.is_late(self.roster.rows_of(person)[0])
+        except Unmatched:
+            return None
 
     def _decimal_mark(self) -> str:
         """The decimal mark that most marks use. A list of sections, such as 1,2, does not count."""
-        about = re.compile(f"{IDS}|{NAMES}|sections?|groups?")
-        columns = [k for k, name in enumerate(self.header) if not about.fullmatch(name)]
-        cells = (self._cell(row, k) for row in self._body() for k in columns)
+        export = self.export
+        columns = {*range(len(export.header))} - {*export.columns(ABOUT)}
+        cells = (export.cell(row, k) for row in export.body for k in columns)
         uses = Counter(found[1] for cell in cells if (found := DECIMAL.fullmatch(cell)))
         return "," if uses[","] > uses["."] else "."
 
-    def filled(self, people: Iterable[Person]) -> tuple[bytes, list[str]]:
-        """The file with the marks in it, and the students for whom no one row could be found."""
-        found = [(person, self._rows_of(person)) for person in people]
-        claims = Counter(row for _, rows in found for row in rows if len(rows) == 1)
-        point, missing = self._decimal_mark(), []
-        for person, rows in found:
-            if len(rows) == 1 and claims[rows[0]] == 1:
-                mark = sheet.figure(round(person.total * self.scale, 2))
-                self._set(rows[0], self.column, mark.replace(".", point))
-            else:
-                missing.append(person.row)
-        lines = (
-            self.delimiter.join(row) + end for row, end in zip(self.rows, self.ends, strict=False)
-        )
-        return "".join(lines).encode(self.encoding), missing
+    def _owners(self, people: list[Person], filled: Filled) -> dict[int, Person]:
+        """Whose each row is. A row that two people may own is neither's."""
+        claims = defaultdict(list)
+        for person in people:
+            try:
+                for row in dict.fromkeys(self.roster.rows_of(person)):
+                    claims[row].append(person)
+            except Unmatched as why:
+                filled.remarks[UNMATCHED].append(f"{person.row}: {why}")
+        for row, rivals in claims.items():
+            if len(rivals) > 1:
+                names = " and ".join(person.row for person in rivals)
+                filled.remarks[UNMATCHED].append(f"{names}: each could be {self.roster.label(row)}")
+        return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}
+
+    def filled(self, marks: Mapping[Person, Mark], overwrite: bool = False) -> Filled:
+        """Enter the marks. Any that someone else has given stays, unless `overwrite`."""
+        filled, point, label = Filled(), self._decimal_mark(), self.roster.label
+        owners = self._owners(list(marks), filled)
+        statuses = {row: self._status(row) for row in self.roster.rows}
+        usual = Counter(statuses[row] for row in owners).most_common(1)
+        submitted = next(filter(WAITING.fullmatch, statuses.values()), usual and usual[0][0])
+        for row, status in statuses.items():
+            was = self.export.cell(row, self.column)
+            is_empty = was.casefold() in NO_MARK or WAITING.fullmatch(was)
+            if (person := owners.get(row)) is None:
+                if WAITING.fullmatch(was) or (status and status == submitted):
+                    filled.remarks[MISSING].append(label(row))
+                elif is_empty:
+                    filled.remarks[ABSENT].append(label(row))
+                continue
+            new, *earlier = (
+                self._scaled(one) for one in (marks[person].total, *marks[person].earlier)
+            )
+            if not is_empty and (number := sheet.number(was)) != new:
+                is_replaced = overwrite or number in earlier
+                change = f"{label(row)}: {was} there, {new:g} here"
+                filled.remarks[REPLACED if is_replaced else KEPT].append(change)
+                if not is_replaced:
+                    continue
+            self.export.set(row, self.column, sheet.figure(new).replace(".", point))
+            filled.entered[person.row] += 1
+            if self.roster.name(row) and not same_name(
+                COPY.sub("", person.name), self.roster.name(row)
+            ):
+                filled.remarks[OTHER_NAME].append(f"{person.row} as {label(row)}")
+            if status != submitted or status.startswith("Draft"):
+                filled.remarks[STATUS].append(f"{label(row)}: {status}")
+        filled.content = self.export.to_bytes(without=self._other_marks())
+        return filled
+
+    def _status(self, row: int) -> str:
+        return next(iter(self.worksheet.status(row)), "") if self.worksheet else ""
+
+    def _scaled(self, total: float) -> float:
+        return round(total * self.scale, 2)
+
+
+def _is_called(heading: str, title: str) -> bool:
+    return plain(title) in (heading, DECORATION.sub("", heading))
+
+
+def system_of_export(path: Path) -> str | None:
+    """ "canvas", if the export is Canvas's. Only its files' names need such a hint."""
+    try:
+        return "canvas" if Roster(Export(path), None).is_canvas else None
+    except ValueError:
+        return None  # opening it as a `Gradebook` will say what is wrong

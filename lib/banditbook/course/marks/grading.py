@@ -3,9 +3,9 @@
 import os
 import secrets
 import shutil
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,17 +15,20 @@ from ..files import output_folder, write_all
 from ..handouts.assignment import Assignment, read_assignment, whole_chapters
 from ..handouts.to_markdown import exercise_text
 from ..runner.check_runner import CheckRunner
-from ..runner.worker import Limits
-from ..submissions.lms import students_in
+from ..runner.jobs import Limits
+from ..submissions.delivery import Delivery, read_delivery
 from ..submissions.students import Student
-from ..submissions.uploads import uploads
-from . import report
-from .gradebook import Gradebook, Person
+from ..submissions.system import FOLDER
+from . import account, report, sheet
+from .gradebook import Gradebook, Mark, system_of_export
 from .manual_edits import merge_manual_edits
 from .marking import Marker, attempts
-from .record import RECORD, GradingRecord, Marked, Part, read_record
+from .record import RECORD, GradingRecord, Marked, Part
 from .report import Grading
-from .results import rows, write_results
+from .results import write_results
+from .roster import Person
+from .rows import rows
+from .storage import only_grader, only_writer, read_record
 
 VERDICTS = RECORD.with_name("verdicts")
 
@@ -36,9 +39,11 @@ def grade(
     *,
     chapter: int | None = None,
     out: str | Path | None = None,
+    system: str | None = None,
     gradebook: str | Path | None = None,
     column: str | None = None,
     out_of: float | None = None,
+    overwrite: bool = False,
     seed: int | None = None,
     time_limit: int = Limits.seconds,
     memory_limit: int = Limits.megabytes,
@@ -59,12 +64,17 @@ def grade(
         Grade all of this chapter's exercises.
     out : path, optional
         The folder to write to, which may hold an earlier grading. By default, SUBMISSIONS-marks.
+    system : str, optional
+        Where the delivery comes from: "canvas", "moodle", "blackboard", "brightspace",
+        "gradescope" or "folder". By default that is worked out from its files' names.
     gradebook : path, optional
         The course system's export, of which a copy is filled in.
     column : str, optional
         The gradebook's column. By default, the assignment's title.
     out_of : float, optional
         Scale the gradebook's marks to this maximum.
+    overwrite : bool
+        Replace marks and excusals that someone else has put into the export.
     seed : int, optional
         The seed of the fresh inputs. By default it is drawn once, and kept in `out`.
     time_limit, memory_limit : int
@@ -72,7 +82,7 @@ def grade(
     unconfined : bool
         Run students' code with your own access to files and the network.
     force : bool
-        Run every answer again. Typed marks are still kept.
+        Run every answer again, even if a later hand-in has been graded. Typed marks are still kept.
     book : path, optional
         The folder of chapters that defines the exercises. By default, this book's.
 
@@ -96,7 +106,11 @@ def grade(
         raise ValueError(f"out_of must be a number above 0; got {out_of!r}")
     source = Path(submissions)
     folder = output_folder(source, Path(out) if out else None, "marks")
-    students, record = students_in(uploads(source)), read_record(folder)
+    record = read_record(folder)
+    earlier = Counter(one.system or FOLDER for one in record.graded.values()).most_common(1)
+    expected = earlier[0][0] if earlier else gradebook and system_of_export(Path(gradebook))
+    delivery = read_delivery(source, system, expected or None)
+    students = delivery.students
     if not students:
         raise ValueError(f"there are no submissions in {source}")
     chapters = Path(book or chapters_folder())
@@ -109,46 +123,51 @@ def grade(
         work = _chapters_answered(students, contents, record)
     export = Gradebook(Path(gradebook), work, column, out_of) if gradebook else None
     for one in students:
-        if export and one.late is None and one.submitted is None:
-            one.late = export.late(Person(one.name, [one.id], [one.name]))
+        if export and delivery.system == "moodle":
+            one.late = export.late(Person(one.name, "moodle" * bool(one.id), one.id, one.name))
 
-    limits = Limits(0, time_limit, memory_limit, not unconfined)
+    limits = Limits(time_limit, memory_limit, not unconfined)
     private = [Path(one) for one in (source, folder, chapters, assignment, gradebook) if one]
     trial = CheckRunner(limits, private)
     for task in {task.page: task for task in work.tasks if task.exercise.answer}.values():
         trial.dry_run(task)
-    parts = _parts(work, contents)
-    limits = replace(limits, seed=_prepare(record, parts, folder, seed, force))
-    before = rows(record)
-    record = _mark_all(
-        students, work, parts, CheckRunner(limits, private, folder / VERDICTS), folder
-    )
-    after = rows(record)
+    with only_grader(folder):
+        before, seed = _prepare(_parts(work, contents), folder, seed, force)
+        runner = CheckRunner(limits, private, seed, folder / VERDICTS)
+        record = _mark_all(delivery, work, contents, runner, folder, force)
+        after = rows(record)
+        items = [*account.of_files(delivery), *account.of_sheet(record, after)]
+        items += _fill(export, folder, overwrite) if export else []
+        write_all({folder / "account.txt": "\n".join([*account.as_lines(items), ""])})
     summary = [
         *report.totals(record, after, folder, bool(work.due)),
         *report.changes(before, after),
+        "",
+        *account.as_lines(items, folder / "account.txt"),
     ]
-    summary += _fill(export, record, folder) if export else []
-    return Grading(folder, limits.seed, after, summary)
+    return Grading(folder, seed, after, summary)
 
 
-def _fill(gradebook: Gradebook, record: GradingRecord, out: Path) -> list[str]:
-    """Write a filled copy of the gradebook, and say what was entered."""
-    people = [
-        Person(name, [row["id"], marked.email, name], [name, row["name"]], float(row["total"]))
-        for name, row in rows(record).items()
-        if (marked := record.entries[name].marked)
-    ]
-    content, missing = gradebook.filled(people)
-    path = out / f"gradebook{gradebook.path.suffix}"
-    write_all({path: content})
-    said = [f"Wrote {path}, with {len(people) - len(missing)} marks in {gradebook.heading!r}"]
-    if missing:
-        said.append(
-            f"No mark was entered for {', '.join(missing)}: no one row of it is theirs alone. "
-            "Type their ids from it into marks.csv, and grade again."
-        )
-    return said
+def _fill(gradebook: Gradebook, out: Path, overwrite: bool) -> Iterator[account.Item]:
+    """Write a filled copy of the gradebook, and account for its rows."""
+    with only_writer(out):
+        record, marks, markless = read_record(out), {}, []
+        for name, row in rows(record).items():
+            entry = record.entries[name]
+            own = entry.marked or Marked("", "", "", "", called=name)
+            about = own.system, own.id, own.called, own.email, row.get("name", "")
+            if (total := sheet.number(row.get("total", ""))) is not None:
+                person = Person(name, *about, typed_id=entry.typed.get("id", ""))
+                marks[person] = Mark(total, tuple(entry.entered))
+            else:
+                markless.append(name)
+        filled = gradebook.filled(marks, overwrite)
+        for person, mark in marks.items():
+            if filled.entered[person.row]:
+                record.entries[person.row].entered = sorted({*mark.earlier, mark.total})
+        path = out / f"gradebook{gradebook.path.suffix}"
+        write_all({path: filled.content, out / RECORD: record.to_json()})
+    return account.of_gradebook(filled, path, gradebook.heading, markless)
 
 
 def _chapters_answered(students: list[Student], book: Book, record: GradingRecord) -> Assignment:
@@ -157,7 +176,7 @@ def _chapters_answered(students: list[Student], book: Book, record: GradingRecor
     labels = {part.label for part in record.parts}.union(*(work.labels for work in works))
     coded = [task for task in whole_chapters(book.pages).tasks if task.exercise.answer]
     bare = [work for work in works if not work.labels & book.homes.keys()]
-    labels |= {task.label for task in coded if any(attempts(task, work) for work in bare)}
+    labels |= {task.label for task in coded if any(attempts(task, work, book) for work in bare)}
     numbers = {book.homes[label].name[:2] for label in labels & book.homes.keys()}
     return whole_chapters(one for one in book.pages if one.name[:2] in numbers)
 
@@ -175,41 +194,40 @@ def _parts(assignment: Assignment, book: Book) -> list[Part]:
 
 
 def _prepare(
-    record: GradingRecord, parts: list[Part], out: Path, seed: int | None, force: bool
-) -> int:
-    """Make sure that grading into `out` loses nothing, and settle the seed, which is returned."""
-    dropped = {part.column for part in record.parts} - {part.column for part in parts}
-    if not force and (dropped or (record.entries and not (out / RECORD).exists())):
-        holds = f"has marks for {min(dropped)}, which is not being graded" if dropped else "exists"
-        raise FileExistsError(
-            f"{out / 'marks.csv'} {holds}. Choose another --out, or pass --force to regrade it. "
-            "What you have typed there is kept"
-        )
-    merge_manual_edits(record, out)
-    if seed is not None or record.seed is None:
-        record.seed = secrets.randbelow(10**9) + 1 if seed is None else seed
-    if force:
-        shutil.rmtree(out / VERDICTS, ignore_errors=True)
-        for marked in filter(None, (entry.marked for entry in record.entries.values())):
-            marked.order = 0
-    write_all({out / RECORD: record.to_json()})
-    return record.seed
+    parts: list[Part], out: Path, seed: int | None, force: bool
+) -> tuple[dict[str, sheet.Row], int]:
+    """Make sure that grading into `out` loses nothing. Returns the rows so far, and the seed."""
+    with only_writer(out):
+        record = read_record(out)
+        dropped = {part.column for part in record.parts} - {part.column for part in parts}
+        if not force and (dropped or (record.entries and not (out / RECORD).exists())):
+            holds = (
+                f"has marks for {min(dropped)}, which is not being graded" if dropped else "exists"
+            )
+            raise FileExistsError(
+                f"{out / 'marks.csv'} {holds}. Choose another --out, or pass --force to regrade "
+                "it. What you have typed there is kept"
+            )
+        merge_manual_edits(record, out)
+        if seed is not None or record.seed is None:
+            record.seed = secrets.randbelow(10**9) + 1 if seed is None else seed
+        if force:
+            shutil.rmtree(out / VERDICTS, ignore_errors=True)
+        write_all({out / RECORD: record.to_json()})
+    return rows(record), record.seed
 
 
 def _mark_all(
-    students: list[Student],
-    assignment: Assignment,
-    parts: list[Part],
-    runner: CheckRunner,
-    out: Path,
+    delivery: Delivery, work: Assignment, book: Book, runner: CheckRunner, out: Path, force: bool
 ) -> GradingRecord:
     """Mark everyone, and write the results. If interrupted, write those that are finished."""
-    done: dict[str, Marked] = {}
+    students, done = delivery.students, dict[str, Marked]()
     pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     try:
-        jobs = [pool.submit(Marker(one, runner).mark, assignment) for one in students]
+        jobs = [pool.submit(Marker(one, runner, book).mark, work) for one in students]
         for job in tqdm(as_completed(jobs), "Grading", len(jobs), unit=" students", disable=None):
             done[job.result().key] = job.result()
+            job.result().hand_in.delivery = str(delivery.source.resolve())
     except KeyboardInterrupt:
         raise KeyboardInterrupt(
             f"{len(done)} of {len(students)} students are in {out / 'marks.csv'}. "
@@ -218,25 +236,13 @@ def _mark_all(
     finally:
         runner.stop()
         pool.shutdown(cancel_futures=True)
-        record = read_record(out)  # only now, for the lecturer may have been typing meanwhile
-        present = {student.key for student in students}
-        for name in merge_manual_edits(record, out):
-            if (marked := record.entries[name].marked) is None or marked.key not in present:
-                del record.entries[name]
-        record.title, record.parts = assignment.title, parts
-        _note_shared_names(done)
-        for student in students:
-            if student.key in done:
-                record.add(student.name, done[student.key])
-        write_results(record, out)
+        with only_writer(out):
+            record = read_record(out)  # only now, for the lecturer may have been typing meanwhile
+            present = {student.key for student in students}
+            for name in merge_manual_edits(record, out):
+                if (marked := record.entries[name].marked) is None or marked.key not in present:
+                    del record.entries[name]
+            record.title, record.parts = work.title, _parts(work, book)
+            record.add_all([done[one.key] for one in students if one.key in done], force)
+            write_results(record, out)
     return record
-
-
-def _note_shared_names(done: dict[str, Marked]) -> None:
-    by_name = defaultdict(list)
-    for marked in done.values():
-        by_name[marked.name.casefold()].append(marked)
-    for name, sharing in by_name.items():
-        if name and len(sharing) > 1:
-            for marked in sharing:
-                marked.private.append(f"{len(sharing)} hand-ins are signed {marked.name}")

@@ -5,6 +5,7 @@ carries the key of its version, and only the cells that differ from that version
 """
 
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
 from ..files import read_text
@@ -13,68 +14,98 @@ from .record import VERSION, GradingRecord, StudentRecord, feedback_file
 
 #: Where words added to `notes` go. Those may quote a hidden check, so no student sees this column.
 OWN_NOTES = "your notes"
-DERIVED = ("student", "checked total", "notes", VERSION)
+SHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 
 
 def merge_manual_edits(record: GradingRecord, out: Path) -> set[str]:
     """Update `record` from the files in `out`. Returns the names of the rows that were deleted."""
-    path = out / "marks.csv"
+    path, workbook = out / "marks.csv", out / "marks.xlsx"
     if not path.exists():
         return set()
-    rows = sheet.read(path, record.columns)
-    seen = _owners(record, rows)
-    for name, count in Counter(seen).items():
-        if count > 1:
-            raise ValueError(f"{path} has {count} rows for {name!r}; keep one")
-    marks = {"adjustment", "total", *(part.column for part in record.parts)}
-    for name, row in zip(seen, rows, strict=True):
+    _refuse_other_copies(path, workbook)
+    saved = sorted(filter(Path.exists, [path, workbook]), key=lambda one: one.stat().st_mtime)
+    sheets = {one: _owned_rows(record, one) for one in saved}
+    for name, row in sheets.get(workbook, {}).items():  # it began as a copy of the other
         entry = record.entries.setdefault(name, StudentRecord())
-        was = entry.versions.get(row.get(VERSION, "")) or entry.latest
-        if (lost := marks & was.keys() - row.keys()) and (new := row.keys() - record.columns):
-            raise ValueError(
-                f"{path} has lost the column {min(lost)!r}, and gained {min(new)!r}. Put the "
-                "heading back"
-            )
-        _take_row(entry, row, was)
-        for column in was.keys() - row.keys() - {*record.grader_columns}:
-            del was[column]  # a column of the lecturer's own, now deleted
-            entry.typed.pop(column, None)
-        for column in marks & entry.typed.keys():
-            if entry.marked and sheet.number(entry.typed[column]) is None:
-                raise ValueError(
-                    f"in {path}, {name} has {entry.typed[column]!r} under {column}. A mark must "
-                    "be a number: put words under comments"
-                )
-        if (page := feedback_file(out, name)).is_file() and entry.told:
+        entry.in_workbook.setdefault(row.get(VERSION, ""), dict(_version(entry, row)))
+    for one, rows in sheets.items():
+        for name, row in rows.items():
+            entry = record.entries.setdefault(name, StudentRecord())
+            was = _version(entry, row) if one == path else entry.in_workbook[row.get(VERSION, "")]
+            _take_row(record, name, row, was, one)
+    for name, entry in record.entries.items():
+        if entry.told and (page := feedback_file(out, name)).is_file():
             _append(entry, "comments", _added(read_text(page).split("\n"), entry.told.split("\n")))
-    return record.entries.keys() - seen
+    return record.entries.keys() - {name for rows in sheets.values() for name in rows}
 
 
-def _owners(record: GradingRecord, rows: list[sheet.Row]) -> list[str]:
-    """The student of each row: by its name, or by its key if a spreadsheet spoilt the name."""
+def _refuse_other_copies(path: Path, workbook: Path) -> None:
+    for other in path.parent.glob("*marks*"):
+        is_sheet = other.suffix.lower() in SHEETS and not other.name.startswith((".", "~"))
+        is_unread = is_sheet and other not in (path, workbook)
+        if is_unread and other.stat().st_mtime > path.stat().st_mtime:
+            raise ValueError(
+                f"{other} is newer than marks.csv, and would not be read. Save it as marks.csv "
+                "or marks.xlsx, and move it out of the folder"
+            )
+
+
+def _version(entry: StudentRecord, row: sheet.Row) -> sheet.Row:
+    return entry.versions.get(row.get(VERSION, "")) or entry.latest
+
+
+def _owned_rows(record: GradingRecord, path: Path) -> dict[str, sheet.Row]:
+    """Each row under its student: by its name, or by its key if a spreadsheet spoilt the name."""
+    rows = sheet.read(path, record.columns)
     keys = {key: name for name, entry in record.entries.items() for key in entry.versions}
     names = {sheet.canonical(name): name for name in record.entries}
     named = [names.get(sheet.canonical(row["student"])) for row in rows]
     keys = {key: name for key, name in keys.items() if name not in named}  # not a copied row
-    return [
-        name or keys.get(row.get(VERSION, ""), row["student"])
+    spare = (one for k in count(1) if (one := f"unnamed row {k}") not in named)
+    owners = [
+        name
+        or keys.get(row.get(VERSION, ""))
+        or next(filter(None, map(row.get, ["student", "name", "id"])), None)
+        or next(spare)
         for name, row in zip(named, rows, strict=True)
     ]
+    for name, times in Counter(owners).items():
+        if times > 1:
+            raise ValueError(f"{path} has {times} rows for {name!r}; keep one")
+    return dict(zip(owners, rows, strict=True))
 
 
-def _take_row(entry: StudentRecord, row: sheet.Row, was: sheet.Row) -> None:
+def _take_row(record: GradingRecord, name: str, row: sheet.Row, was: sheet.Row, path: Path) -> None:
     """Record the cells that differ from the version `was`, and update that, so each counts once."""
+    entry, marks = record.entries[name], record.marks
+    if (lost := marks & was.keys() - row.keys()) and (new := row.keys() - record.columns):
+        raise ValueError(
+            f"{path} has lost the column {min(lost)!r}, and gained {min(new)!r}. Put the "
+            "heading back"
+        )
+    seen = entry.shown.get(row.get(VERSION, ""), {})
     for column, cell in row.items():
         before = was.get(column, "")
-        if sheet.unchanged(cell, before):
+        if column == VERSION or sheet.unchanged(cell, before):
             continue
         was[column] = cell
         if column == "notes":
             _append(entry, OWN_NOTES, _added(cell.split("; "), before.split("; ")))
-        elif not cell or sheet.unchanged(cell, entry.computed.get(column, "")):
-            entry.typed.pop(column, None)
-        elif column not in DERIVED:
-            entry.typed[column] = cell
+        elif column == "student":
+            _append(entry, OWN_NOTES, [f"renamed to {cell}"] * bool(cell and cell != name))
+        else:
+            is_ours = sheet.unchanged(cell, entry.computed.get(column, ""))
+            entry.type(column, "" if is_ours else cell, record.parts, seen)
+    for column in was.keys() - row.keys() - {*record.grader_columns}:
+        del was[column]  # a column of the lecturer's own, now deleted
+        entry.typed.pop(column, None)
+    for column in marks & entry.typed.keys():
+        is_student = entry.marked or entry.typed.get("id")  # and not a line of sums, say
+        if is_student and sheet.number(entry.typed[column]) is None:
+            raise ValueError(
+                f"in {path}, {name} has {entry.typed[column]!r} under {column}. A mark must "
+                "be a number: put words under comments"
+            )
 
 
 def _added(pieces: list[str], ours: list[str]) -> list[str]:

@@ -3,18 +3,19 @@
 import re
 from datetime import datetime
 from functools import cache
+from zoneinfo import ZoneInfo
 
-from ...classroom.answers import Attempt, File, Slice, decide
+from ...classroom.answers import Attempt, File, Slice, check_lines, decide
 from ...classroom.editor import with_check_line
-from ...classroom.statements import DEFINITIONS, Cell, read_by
+from ...classroom.statements import DEFINITIONS, IMPORTS, Cell, read_by
 from ...classroom.verdict import Verdict
-from ..book import Page
+from ..book import Book
 from ..handouts.assignment import Assignment, Task
 from ..runner.check_runner import CheckRunner
 from ..submissions.notebook import Submission, Writing
 from ..submissions.students import Student
 from ..submissions.uploads import Upload
-from .record import Marked
+from .record import HandIn, Marked
 
 #: Each try is a process, so a file with very many could hold up the class.
 MOST_ATTEMPTS = 12
@@ -22,21 +23,30 @@ HIDDEN_FAILED = "It passes the check that you can run, but not your lecturer's h
 
 
 @cache
-def _book_statements(page: Page) -> frozenset[str]:
-    """The page's own statements, which never count as a student's attempt."""
-    return frozenset(one.text for code in page.code for one in code.cell.statements)
+def _book_statements(book: Book) -> frozenset[str]:
+    """The statements of every page, which never count as a student's attempt."""
+    cells = (code.cell for page in book.pages for code in page.code)
+    return frozenset(one.text for cell in cells for one in cell.statements)
 
 
-def attempts(task: Task, work: Submission) -> list[Attempt]:
+def attempts(task: Task, work: Submission, book: Book) -> list[Attempt]:
     """The tries at an exercise in this notebook. The untouched starter does not count."""
     name, given = task.exercise.answer or "", task.page.given
     starter = File([Cell(with_check_line(task.exercise.starter, task.label, name))], given)
     untouched = starter.attempts(task.label, name)[0].code
+
+    def is_meant(program: Slice) -> bool:
+        """Whether code with the answer's name and no check line is the student's try at it."""
+        written = {one.text for one in program.statements if not isinstance(one.node, IMPORTS)}
+        is_own = not written <= _book_statements(book)
+        checked = {label for label, answer, _ in check_lines(program.cell) if answer == name}
+        return is_own and checked <= {task.label}
+
     return [
         one
         for one in File(work.cells_for(task.label), given).attempts(task.label, name)
         if all(program.code != untouched for program in one.slices)
-        and (one.checked or not set(one.code[:-2]) <= _book_statements(task.page))
+        and (one.checked or is_meant(one.slices[0]))
     ]
 
 
@@ -51,11 +61,16 @@ def _gist(verdict: Verdict) -> str:
 class Marker:
     """Fills in one `Marked`, with a note for every choice made and every attempt that gets 0."""
 
-    def __init__(self, student: Student, runner: CheckRunner) -> None:
-        self.student, self.runner = student, runner
+    def __init__(self, student: Student, runner: CheckRunner, book: Book) -> None:
+        self.student, self.runner, self.book = student, runner, book
         self.notebooks = student.notebooks()
-        signed = next((work.student for _, work in self.notebooks if work.student), "")
-        self.marked = Marked(student.key, signed, student.id, student.email)
+        self.marked = Marked(student.key, student.signature, student.id, student.email)
+        self.marked.called = student.name
+        self.marked.hand_in = HandIn(
+            student.digest,
+            downloaded=self.notebooks[0][1].downloaded if self.notebooks else 0,
+            changed=max((upload.changed for upload in student.uploads), default=0),
+        )
         self.marked.private += student.notes
         self.marked.order = max((order for order, _ in student.files), default=0)
 
@@ -84,10 +99,11 @@ class Marker:
         for upload, _ in self.notebooks:
             if upload not in used:
                 self.note(f"{upload.name} holds none of the exercises being graded")
+        self.marked.is_empty = not used
         return self.marked
 
     def _account_for_files(self) -> None:
-        files = [upload for _, upload in self.student.files]
+        files = self.student.uploads
         others = ", ".join(upload.name for upload in files if not upload.is_notebook)
         if not any(upload.is_notebook for upload in files):
             self.note("no notebook was handed in" + (f", only {others}" if others else ""))
@@ -102,6 +118,11 @@ class Marker:
         late, when = self.student.late, self.student.submitted
         saved = max((work.saved for _, work in self.notebooks if work.saved), default=None)
         if late is None and due and when:
+            if (
+                when.tzinfo is None
+            ):  # the system's clock is in the zone that `due` names, or in ours
+                zone = due.tzinfo if isinstance(due.tzinfo, ZoneInfo) else None
+                when = when.replace(tzinfo=zone).astimezone(zone)
             late = when > due
             if late:
                 self.note(
@@ -119,12 +140,12 @@ class Marker:
         def has(work: Submission) -> bool:
             # The answer's name alone may be chance, in a notebook about other exercises.
             by_name = task.exercise.answer and not (labelled and work.labels)
-            return task.label in work.labels or bool(by_name and attempts(task, work))
+            return task.label in work.labels or bool(by_name and attempts(task, work, self.book))
 
         return [(upload, work) for upload, work in self.notebooks if has(work)]
 
     def _check(self, task: Task, work: Submission) -> Verdict | None:
-        tries, label = attempts(task, work), task.label
+        tries, label = attempts(task, work, self.book), task.label
         if not tries:
             self._note_unnamed_code(task, work)
             return None
@@ -161,7 +182,7 @@ class Marker:
         for cell in work.cells_for(task.label):
             if work.regions[cell.number] in (task.label, "") and not _is_answer_cell(cell):
                 own = [
-                    one for one in cell.statements if one.text not in _book_statements(task.page)
+                    one for one in cell.statements if one.text not in _book_statements(self.book)
                 ]
                 if cell.error or any(isinstance(one.node, DEFINITIONS) for one in own):
                     under = task.label if work.regions[cell.number] else "an unanswered exercise"

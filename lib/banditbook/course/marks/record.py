@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from ..files import read_text
+from ..submissions.names import may_be_one, one_persons_files, words
+from ..submissions.students import BY_FILE
 from . import sheet
 
 #: The version of the record.
-FORMAT = 1
+FORMAT = 2
 RECORD = Path(".grading", "record.json")
 #: The column that says which version of which row a line of the sheet is.
 VERSION = "row key"
@@ -18,10 +20,24 @@ SUPERSEDED = "these marks are for a later hand-in, from another delivery, and we
 
 
 @dataclass
+class HandIn:
+    """What tells two of a student's hand-ins apart, and which is the later. 0 is unknown."""
+
+    #: Of its notebooks.
+    digest: str = ""
+    #: The path of the delivery that it came in.
+    delivery: str = ""
+    #: When it was downloaded from the page, and when its files were last changed.
+    downloaded: float = 0
+    changed: float = 0
+
+
+@dataclass
 class Marked:
     """All that grading finds out about a student, as JSON data."""
 
     key: str
+    #: The signature.
     name: str
     id: str
     email: str
@@ -36,6 +52,16 @@ class Marked:
     private: list[str] = field(default_factory=list)
     #: Larger for a later hand-in, or 0 if the course system does not say.
     order: float = 0
+    #: The name that the course system, or the name of a file, gives.
+    called: str = ""
+    hand_in: HandIn = field(default_factory=HandIn)
+    #: Whether it had no notebook with any of the work in it.
+    is_empty: bool = False
+
+    @property
+    def system(self) -> str:
+        """The course system that `id` belongs to, if any."""
+        return "" if self.key.startswith(BY_FILE) else self.key.partition(" ")[0]
 
 
 @dataclass(frozen=True)
@@ -55,6 +81,10 @@ class Part:
         return f"{self.label} comment"
 
 
+def digest_of(answer: object) -> str:
+    return sha256(json.dumps(answer).encode()).hexdigest()[:12]
+
+
 @dataclass
 class StudentRecord:
     """A row of the sheet."""
@@ -69,22 +99,60 @@ class StudentRecord:
     versions: dict[str, sheet.Row] = field(default_factory=dict)
     #: The feedback as last written.
     told: str = ""
-    #: For each typed mark, a digest of the answer that it was given for.
+    #: For each column with a typed mark or comment, the digest of the answer that it was given for.
     given_for: dict[str, str] = field(default_factory=dict)
+    #: For each version of the row, the digests of the answers at that time, by column.
+    shown: dict[str, sheet.Row] = field(default_factory=dict)
+    #: By column, the "mark" and "comment" on a written "answer" that has since changed.
+    withheld: dict[str, dict[str, str]] = field(default_factory=dict)
+    #: The versions as they were last read from marks.xlsx.
+    in_workbook: dict[str, sheet.Row] = field(default_factory=dict)
+    #: The totals that have been written into a gradebook.
+    entered: list[float] = field(default_factory=list)
+    #: The digests of the hand-ins that a later one has replaced.
+    replaced: list[str] = field(default_factory=list)
 
     @property
     def latest(self) -> sheet.Row:
         return next(reversed(self.versions.values()), {})
 
-    def keyed(self, row: sheet.Row) -> sheet.Row:
+    def answer(self, part: Part) -> str:
+        """A digest of the written answer, or of whether the code passes."""
+        marked = self.marked or Marked("", "", "", "")
+        if part.written:
+            return digest_of(marked.written.get(part.label, ("", [])))
+        return digest_of(marked.verdicts.get(part.label, (False, ""))[0])
+
+    def type(self, column: str, cell: str, parts: list[Part], seen: sheet.Row) -> None:
+        """Take what the lecturer typed, having `seen` the answers with these digests."""
+        self.typed.pop(column, None)
+        self.typed |= {column: cell} if cell else {}
+        for part in parts:
+            if cell and column in (part.column, part.comment)[: 1 + part.written]:
+                answer = seen.get(part.column) or (self.marked and self.answer(part))
+                self.given_for |= {part.column: answer} if answer else {}
+
+    def keyed(self, row: sheet.Row, parts: list[Part]) -> sheet.Row:
         """Record this version of the row, and return the row with that version's key."""
+        answers = {part.column: self.answer(part) for part in parts}
         fresh = "v" + sha256(ascii((row["student"], len(self.versions))).encode()).hexdigest()[:8]
-        key = next(
-            (key for key, one in self.versions.items() if one == row | {VERSION: key}), fresh
-        )
+        same = (key for key, one in self.versions.items() if one == row | {VERSION: key})
+        key = next((key for key in same if self.shown.get(key) == answers), fresh)
         self.versions.pop(key, None)
-        self.versions[key] = row | {VERSION: key}
+        self.versions[key], self.shown[key] = row | {VERSION: key}, answers
         return row | {VERSION: key}
+
+    def is_newer_than(self, other: Marked) -> bool:
+        """Whether the hand-in that has been graded came after this other one of the student's."""
+        assert self.marked
+        ours, theirs = self.marked.hand_in, other.hand_in
+        if self.marked.order and other.order and self.marked.system == other.system:
+            return self.marked.order > other.order
+        if ours.digest == theirs.digest or ours.delivery in ("", theirs.delivery):
+            return False
+        if ours.downloaded and theirs.downloaded:
+            return ours.downloaded > theirs.downloaded
+        return theirs.digest in self.replaced or ours.changed > theirs.changed
 
 
 @dataclass
@@ -107,65 +175,76 @@ class GradingRecord:
         added = (column for entry in self.entries.values() for column in entry.typed)
         return list(dict.fromkeys([*self.grader_columns, *added]))
 
+    @property
+    def marks(self) -> set[str]:
+        """The columns that hold numbers."""
+        return {"adjustment", "total", "checked total", *(part.column for part in self.parts)}
+
+    @property
+    def graded(self) -> dict[str, Marked]:
+        return {name: entry.marked for name, entry in self.entries.items() if entry.marked}
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)})
 
-    def add(self, name: str, marked: Marked) -> None:
-        """Store a student's marks in their existing row, unless that holds a later hand-in."""
-        for entry in self.entries.values():
-            if entry.marked and entry.marked.key == marked.key:
-                if not 0 < marked.order < entry.marked.order:
-                    entry.marked = marked
-                elif SUPERSEDED not in entry.marked.private:
-                    entry.marked.private.append(SUPERSEDED)
+    def namesakes(self) -> dict[str, list[str]]:
+        """The rows that share a signature, under it. A group's members have one hand-in."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, one in self.graded.items():
+            shared = one.hand_in.digest if one.system == "gradescope" else name
+            found[" ".join(words(one.name))].setdefault(shared, name)
+        return {key: [*rows.values()] for key, rows in found.items() if key and len(rows) > 1}
+
+    def row_of(self, new: Marked, taken: set[str]) -> str | None:
+        """The row that has this student's earlier hand-in, other than those that are `taken`."""
+        graded = {name: one for name, one in self.graded.items() if name not in taken}
+        for name, old in graded.items():
+            # Two people's files may have one name, such as the handout's.
+            if old.key == new.key and (new.system or may_be_one(old.name, new.name)):
+                return name
+
+        def is_same(old: Marked) -> bool:
+            names = [one.name if one.system else one.called for one in (old, new)]
+            is_unnamed = not (old.system and new.system)
+            return is_unnamed and one_persons_files(names[0], old.name, names[1], new.name)
+
+        same = [name for name, old in graded.items() if is_same(old)]
+        return same[0] if len(same) == 1 else None
+
+    def add_all(self, delivery: list[Marked], force: bool = False) -> None:
+        """Give each of a delivery's students a row. No two of them get the same."""
+        keys = {one.key: one for one in delivery}
+        own = {old.key: name for name, old in self.graded.items() if old.key in keys}
+        taken: set[str] = set()
+        for new in delivery:
+            others = {name for key, name in own.items() if key != new.key}
+            name = self.row_of(new, taken | others) or self._free_name(new)
+            self._store(self.entries.setdefault(name, StudentRecord()), new, force)
+            taken.add(name)
+
+    def _store(self, entry: StudentRecord, new: Marked, force: bool) -> None:
+        if old := entry.marked:
+            if entry.is_newer_than(new) and not force:
+                old.private += [SUPERSEDED] * (SUPERSEDED not in old.private)
                 return
-        taken = {sheet.canonical(key).casefold() for key, one in self.entries.items() if one.marked}
-        names = name, f"{name} ({marked.id or marked.key.removeprefix('file/')})", marked.key
-        free = next(one for one in names if sheet.canonical(one).casefold() not in taken)
-        self.entries.setdefault(free.strip(), StudentRecord()).marked = marked
+            if old.system and not new.system:  # it came by mail, say: the student keeps their id
+                new.key, new.id, new.email, new.called = old.key, old.id, old.email, old.called
+            entry.replaced = sorted({*entry.replaced, old.hand_in.digest} - {new.hand_in.digest})
+        entry.marked = new
+
+    def _free_name(self, new: Marked) -> str:
+        """A name for a new row. A row that was typed in for the student is theirs."""
+        for name, entry in self.entries.items():
+            if not entry.marked and new.id and entry.typed.get("id") == new.id:
+                return name
+        taken = {sheet.canonical(name).casefold() for name in self.graded}
+        path = new.key.removeprefix(BY_FILE)
+        detail = new.id or (new.name if path == new.called else path)
+        numbered = (f"{new.called} [{k}]" for k in range(2, len(taken) + 3))
+        names = new.called, *[f"{new.called} ({detail})"] * bool(detail), *numbered
+        return next(one for one in names if sheet.canonical(one).casefold() not in taken).strip()
 
 
 def feedback_file(out: Path, name: str) -> Path:
     safe = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', lambda found: f"%{ord(found[0]):02X}", name)
     return out / "feedback" / f"{safe.encode(errors='replace')[:200].decode(errors='ignore')}.txt"
-
-
-def read_record(out: Path) -> GradingRecord:
-    if not (out / RECORD).exists():
-        return _from_first_release(out) if (out / "marks.csv").exists() else GradingRecord()
-    try:
-        data = json.loads((out / RECORD).read_bytes())
-        if data["format"] != FORMAT:
-            raise ValueError("it was written by a newer banditbook")
-        entries = {
-            name: StudentRecord(**one | {"marked": one["marked"] and Marked(**one["marked"])})
-            for name, one in data["entries"].items()
-        }
-        return GradingRecord(
-            data["seed"], data["title"], [Part(**one) for one in data["parts"]], entries
-        )
-    except (ValueError, LookupError, TypeError) as error:
-        raise ValueError(f"{out / RECORD} cannot be read: {error}") from None
-
-
-def _from_first_release(out: Path) -> GradingRecord:
-    """Rebuild the record for a folder graded by version 0.1.0, which wrote no `record.json`.
-
-    The feedback files show which marks the grader computed. Any other value in `marks.csv` is taken
-    as typed by the lecturer.
-    """
-    record = GradingRecord()
-    for row in sheet.read(out / "marks.csv"):
-        page = out / "feedback" / f"{row['student']}.txt"
-        told = read_text(page) if page.is_file() else ""
-        if seed := re.search(r"\(checked with seed (\d+)\)", told):
-            record.seed = int(seed[1])
-        verdicts = dict(re.findall(r"^(\S+)\n-+\n(Passed|Not yet)", told, re.M))
-        computed = {column: "0" for column, cell in row.items() if cell == "0" and told}
-        computed |= {label: str(int(word == "Passed")) for label, word in verdicts.items()}
-        notes = "; ".join(re.findall(r"^Note: (.*)\.$", told, re.M))
-        was = computed | {"notes": notes}
-        record.entries[row["student"]] = StudentRecord(
-            computed=computed, versions={"": was}, told=told
-        )
-    return record

@@ -10,7 +10,7 @@ from .record import GradingRecord
 
 @dataclass
 class Grading:
-    """The outcome of `grade`. Printing it gives the summary that the command prints."""
+    """The outcome of `grade`. Printing it gives what the command prints."""
 
     #: The folder that holds `marks.csv` and the feedback.
     out: Path

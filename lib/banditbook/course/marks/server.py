@@ -8,8 +8,10 @@ from threading import Lock
 
 from . import sheet
 from .manual_edits import merge_manual_edits
-from .record import RECORD, GradingRecord, read_record
-from .results import rows, write_results
+from .record import RECORD, GradingRecord
+from .results import write_results
+from .rows import rows
+from .storage import only_writer, read_record
 from .written_page import written_page
 
 
@@ -32,18 +34,21 @@ class MarkingServer(ThreadingHTTPServer):
         record = self._current()
         return written_page(record, rows(record))
 
-    def enter(self, student: str, column: str, value: str) -> str:
-        record, value = self._current(), value.strip()
-        most = next((part.points for part in record.parts if part.column == column), None)
-        warning = ""
-        if most is not None and value:
-            if (mark := sheet.number(value)) is None:
-                raise ValueError("a mark must be a number")
-            value = sheet.figure(mark)
-            warning = f", though it is more than {most:g}" if mark > most else ""
-        record.entries[student].typed.pop(column, None)
-        record.entries[student].typed |= {column: value} if value else {}
-        total = write_results(record, self.out)[student]["total"]
+    def enter(self, student: str, column: str, value: str, answer: str = "") -> str:
+        """Save a mark or a comment. `answer` is the digest of the answer that the page showed."""
+        with only_writer(self.out):
+            record, value, warning = self._current(), value.strip(), ""
+            entry = record.entries[student]
+            part = {k: one for one in record.parts for k in (one.column, one.comment)}.get(column)
+            if part and answer not in ("", entry.answer(part)):
+                raise ValueError("this answer has changed since the page was opened. Reload it")
+            if part and column == part.column and value:
+                if (mark := sheet.number(value)) is None or mark < 0:
+                    raise ValueError("a mark must be a number, 0 or more")
+                value = sheet.figure(mark)
+                warning = f", though it is more than {part.points:g}" * (mark > part.points)
+            entry.type(column, value, record.parts, {})
+            total = write_results(record, self.out)[student]["total"]
         return f"Saved{warning}. The total is now {total}."
 
 

@@ -1,11 +1,13 @@
-"""marks.csv as a file: what we write, and what comes back from a spreadsheet."""
+"""The sheet of marks as a file: what we write, and what comes back from a spreadsheet."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from pathlib import Path
+from zipfile import BadZipFile
 
 from ..files import read_text
 
@@ -75,20 +77,35 @@ def written(columns: list[str], rows: Iterable[Mapping[str, str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "replace")  # or Excel would not read it as UTF-8
 
 
+def _csv_lines(path: Path) -> list[list[str]]:
+    """The header and the lines below it."""
+    text = read_text(path)
+    if (header := HEADER.search(text)) is None:
+        return []
+    body = io.StringIO(text[header.start() :])
+    return list(csv.reader(body, delimiter=header["after"] or header["before"]))
+
+
+def _workbook_lines(path: Path) -> list[list[str]]:
+    from openpyxl import load_workbook
+
+    values = load_workbook(path, data_only=True).worksheets[0].values
+    lines = (["" if value is None else str(value) for value in line] for line in values)
+    return list(dropwhile(lambda line: "student" not in map(_heading, line), lines))
+
+
 def read(path: Path, columns: Iterable[str] = ()) -> list[Row]:
     """The rows that are not empty, under these columns' spelling of their headings.
 
     A column with no heading gets its number as one.
     """
-    text = read_text(path)
-    header = HEADER.search(text)
-    if header is None:
-        raise ValueError(f"{path} has lost its header, which has the column student")
-    body = io.StringIO(text[header.start() :])
     try:
-        headings, *lines = csv.reader(body, delimiter=header["after"] or header["before"])
-    except csv.Error as error:
+        table = _workbook_lines(path) if path.suffix == ".xlsx" else _csv_lines(path)
+    except (csv.Error, BadZipFile, KeyError) as error:
         raise ValueError(f"{path} cannot be read: {error}") from None
+    if not table:
+        raise ValueError(f"{path} has lost its header, which has the column student")
+    headings, *lines = table
     known = {_heading(column): column for column in ("student", *columns)}
     names = [
         one if one in known.values() else known.get(_heading(one), one)

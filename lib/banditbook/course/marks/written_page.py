@@ -10,11 +10,15 @@ from .sheet import Row
 
 
 def written_page(record: GradingRecord, table: Mapping[str, Row]) -> str:
-    students = [(name, row, record.entries[name].marked) for name, row in table.items()]
+    graded = [(name, table[name], record.entries[name]) for name in table if name in record.graded]
+    parts = [part for part in record.parts if part.written]
+    # Answers that have changed since they were marked come first, in a section of their own.
+    changed = [(part, [one for one in graded if part.column in one[2].withheld]) for part in parts]
+    rest = [(part, [one for one in graded if one not in first]) for part, first in changed]
     return TEMPLATES.get_template("written.html").render(
         nonce=token_hex(16),
         title=record.title,
-        parts=[part for part in record.parts if part.written],
-        students=[student for student in students if student[-1]],
+        sections=[(part, True, first) for part, first in changed if first]
+        + [(part, False, others) for part, others in rest],
         typeset=typeset,
     )

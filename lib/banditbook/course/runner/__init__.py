@@ -1,1 +1,1 @@
-"""Run students' code in confined processes."""
+"""Run a student's answer in one confined process, and its check in another."""

@@ -1,4 +1,4 @@
-"""Run each slice of an answer in a process of its own, and remember its verdict."""
+"""Judge each slice of an answer with a new pair of processes, and remember its verdict."""
 
 import json
 import os
@@ -8,37 +8,42 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import CancelledError
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from ...classroom.answers import Slice
 from ...classroom.verdict import Verdict
 from ..files import write_all
 from ..handouts.assignment import Task
 from ..handouts.wheel import library_files
-from .worker import CLOCK_FACTOR, Job, Limits
+from .jobs import CLOCK_FACTOR, JOB_FILE, REPORT_FILE, AnswerJob, Job, Limits
 
-START = "from banditbook.course.runner.worker import main; main()"
+START = "from banditbook.course.runner.workers import {0}; {0}()"
 #: The rest of the environment may hold the lecturer's secrets.
 INHERITED = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_")
-#: Time for Python to start on a busy machine. The worker's own limits act first.
+#: Time for Python to start on a busy machine. The workers' own limits act first.
 START_UP_SECONDS = 120
+#: Time for an answer's process to end, once it has closed its pipe.
+LAST_SECONDS = 5
 UNCONFINABLE = (
-    "students' code cannot be confined here: {}. Grade on Linux or macOS. Or pass --unconfined, "
-    "to run it with your own access to files and the network"
+    "students' code cannot be confined here: {}. It can be on macOS, and on Linux 5.13 or later "
+    "with Landlock switched on. Or pass --unconfined, to run it with your own access to files and "
+    "the network"
 )
 
 
 class CheckRunner:
     """Runs checks. It caches each verdict in the folder `cache`, under a digest of its inputs."""
 
-    def __init__(self, limits: Limits, private: list[Path], cache: Path | None = None) -> None:
+    def __init__(
+        self, limits: Limits, private: list[Path], seed: int = 0, cache: Path | None = None
+    ) -> None:
         installed = [Path(entry, "banditbook", "chapters") for entry in sys.path]
         self.private = [path.resolve() for path in [*private, *installed] if path.exists()]
-        self.limits, self.cache = limits, cache
+        self.limits, self.seed, self.cache = limits, seed, cache
         files = library_files(without=()).values()
         self.library = sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
         self.running: set[subprocess.Popen[bytes]] = set()
@@ -56,7 +61,8 @@ class CheckRunner:
             return self.run(job)
         # A verdict quotes lines of these cells, so their text is part of the key.
         cells = sorted({one.cell.source for one in program.statements})
-        about = replace(job, program=None, private=[]), program.code, cells, self.library
+        check = job.label, job.answer.set_up, job.hidden, job.seed, self.library
+        about = check, self.limits, program.code, cells
         path = self.cache / sha256(ascii(about).encode()).hexdigest()[:32]
         with suppress(OSError, ValueError):
             return Verdict(*json.loads(path.read_text()))
@@ -74,58 +80,70 @@ class CheckRunner:
 
     def _job(self, task: Task, program: Slice | None, hidden: bool) -> Job:
         secret = task.page.hidden if hidden else []
-        return Job(task.label, task.page.set_up, secret, program, self.limits, self.private)
+        answer = AnswerJob(task.page.set_up, program, self.limits, self.private)
+        return Job(answer, task.label, secret, self.seed)
 
-    def _start(self, scratch: str) -> subprocess.Popen[bytes]:
+    def _start(
+        self, stack: ExitStack, worker: str, job: Job | AnswerJob, **streams: Any
+    ) -> tuple[subprocess.Popen[bytes], Path]:
+        """Start a worker in a folder of its own. Closing the stack ends it, and removes that."""
+        folder = tempfile.TemporaryDirectory(prefix="banditbook-", ignore_cleanup_errors=True)
+        scratch = stack.enter_context(folder)
+        write_all({Path(scratch, JOB_FILE): pickle.dumps(job)})
         environment = {k: v for k, v in os.environ.items() if k.upper().startswith(INHERITED)}
         environment |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], scratch)
         environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path[1:]))
-        pipe = subprocess.PIPE
         with self.lock:
             if self.stopped:
                 raise CancelledError
             process = subprocess.Popen(
-                [sys.executable, "-P", "-X", "utf8", "-c", START],
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
+                [sys.executable, "-P", "-X", "utf8", "-c", START.format(worker)],
+                stderr=subprocess.PIPE,
                 cwd=scratch,
                 env=environment,
                 start_new_session=True,  # Ctrl-C is for the grader, and must not look like a crash
+                **streams,
             )
             self.running.add(process)
-        return process
+        stack.enter_context(process)
+        stack.callback(self._end, process)
+        return process, Path(scratch)
+
+    def _end(self, process: subprocess.Popen[bytes]) -> None:
+        with self.lock:
+            process.kill()
+            self.running.discard(process)
 
     def run(self, job: Job) -> Verdict:
-        """Run the job in a new process, without the cache."""
-        request, late = pickle.dumps(job), False
-        with (
-            tempfile.TemporaryDirectory(
-                prefix="banditbook-", ignore_cleanup_errors=True
-            ) as scratch,
-            self._start(scratch) as process,
-        ):
+        """Run the job in two new processes, without the cache."""
+        pipe, seconds = subprocess.PIPE, job.answer.limits.seconds
+        with ExitStack() as stack:
+            answer, _ = self._start(stack, "run_answer", job.answer, stdin=pipe, stdout=pipe)
+            ends = {"stdin": answer.stdout, "stdout": answer.stdin}
+            check, folder = self._start(stack, "run_check", job, **ends)
+            for end in filter(None, ends.values()):
+                end.close()  # or neither process would notice that the other has ended
             try:
-                limit = CLOCK_FACTOR * job.limits.seconds + START_UP_SECONDS
-                said, errors = process.communicate(request, limit)
-            except subprocess.TimeoutExpired as expired:
-                said, errors, late = expired.stdout or b"null", b"", True
-            finally:
-                process.kill()
-                with self.lock:
-                    self.running.discard(process)
+                # A worker closes its standard error as it begins, so this has only Python's own.
+                errors = check.communicate(timeout=CLOCK_FACTOR * seconds + START_UP_SECONDS)[1]
+            except subprocess.TimeoutExpired:
+                errors = b""
+            if not (path := folder / REPORT_FILE).exists():
+                with suppress(subprocess.TimeoutExpired):
+                    answer.wait(LAST_SECONDS)
+            report = json.loads(path.read_text()) if path.exists() else {}
+            endings = [-(one.poll() or 0) for one in (answer, check)]
+            hung = check.poll() is None
         if self.stopped:
             raise CancelledError
-        first, _, rest = said.partition(b"\n")
-        if obstacle := json.loads(first) if first else ("Python", errors.decode(errors="replace")):
-            kind, why = obstacle
+        if "verdict" in report:
+            return Verdict(*report["verdict"])
+        if report or (errors and endings[1] == -1):
+            kind, why = report.get("obstacle") or ("Python", errors.decode(errors="replace"))
             failed = f"the checks of {job.label} could not be set up. {kind}: {why}"
             raise ValueError(UNCONFINABLE.format(why) if kind == "unconfinable" else failed)
-        with suppress(ValueError, TypeError):
-            passed, message = json.loads(rest)
-            return Verdict(passed is True, str(message))
-        limits = {getattr(signal, name, None) for name in ("SIGXCPU", "SIGALRM")}
-        hung = late or -process.returncode in limits
-        fate = f"ran for more than {job.limits.seconds} s" if hung else "crashed Python"
-        return Verdict(False, f"It {fate}.")
+        hung |= any(getattr(signal, name, None) in endings for name in ("SIGXCPU", "SIGALRM"))
+        return Verdict(
+            False, f"It ran for more than {seconds} s." if hung else "It crashed Python."
+        )

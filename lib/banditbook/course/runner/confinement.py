@@ -107,19 +107,31 @@ def _linux(listed: list[Path], read: list[Path], scratch: Path) -> None:
 
 
 def _seccomp_filter() -> bytes:
-    """A BPF program that lets the listed calls through, and fails the rest with EACCES."""
+    """A BPF program that lets the listed calls through, and fails the rest with EACCES.
+
+    It also fails an `open` that would truncate a file without asking to write to it, which Landlock
+    notices only from Linux 6.2.
+    """
     column, architecture = ARCHITECTURES[platform.machine()]
-    numbers = [pair[column] for pair in ALLOWED.values() if pair[column] is not None]
-    load, jump_if_equal, give = 0x20, 0x15, 0x06
-    number_offset, architecture_offset, fail, allow = 0, 4, 0x50000, 0x7FFF0000
-    steps = [
-        (load, 0, 0, architecture_offset),
-        (jump_if_equal, 0, len(numbers) + 1, architecture),
-        (load, 0, 0, number_offset),
-        *((jump_if_equal, len(numbers) - k, 0, number) for k, number in enumerate(numbers)),
-        (give, 0, 0, fail | errno.EACCES),
-        (give, 0, 0, allow),
-    ]
+    numbers = [number for pair in ALLOWED.values() if (number := pair[column]) is not None]
+    load, mask, jump_if_equal, give = 0x20, 0x54, 0x15, 0x06
+    number_offset, architecture_offset, arguments_offset = 0, 4, 16
+    fail, allow = (give, 0, 0, 0x50000 | errno.EACCES), (give, 0, 0, 0x7FFF0000)
+    steps = [(load, 0, 0, architecture_offset), (jump_if_equal, 1, 0, architecture), fail]
+    steps.append((load, 0, 0, number_offset))
+    for name, flags_argument in ("open", 1), ("openat", 2):
+        if (number := ALLOWED[name][column]) is not None:
+            steps += [
+                (jump_if_equal, 0, 6, number),
+                (load, 0, 0, arguments_offset + 8 * flags_argument),
+                (mask, 0, 0, os.O_TRUNC | os.O_ACCMODE),
+                (jump_if_equal, 2, 0, os.O_TRUNC | os.O_RDONLY),
+                (jump_if_equal, 1, 0, os.O_TRUNC | os.O_ACCMODE),  # neither reading nor writing
+                allow,
+                fail,
+            ]
+    steps += [(jump_if_equal, len(numbers) - k, 0, number) for k, number in enumerate(numbers)]
+    steps += [fail, allow]
     return b"".join(struct.pack("HBBI", *step) for step in steps)
 
 

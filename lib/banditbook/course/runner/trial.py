@@ -6,12 +6,12 @@ from ...classroom.statements import Cell
 from ...classroom.verdict import Verdict
 from ..handouts.assignment import Task
 from .check_runner import CheckRunner
-from .worker import Limits
+from .jobs import Limits
 
 
 def try_out(task: Task) -> None:
     """Raise ValueError unless the solution passes both of its checks, and the starter does not."""
-    runner, one = CheckRunner(Limits(seed=1, confined=False), []), task.exercise
+    runner, one = CheckRunner(Limits(confined=False), [], seed=1), task.exercise
 
     def verdict(code: str) -> Verdict:
         file = File([Cell(with_check_line(code, one.name, one.answer or ""))], task.page.given)

@@ -10,19 +10,13 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import PurePath
 
-from .notebook import Submission
-from .students import Student
+from .names import personal, spaced
+from .students import BY_FILE, Student, signed_differently, works
 from .uploads import NOTEBOOK_NAME, Upload
 
 COLLECTIVE = re.compile(r"\b(submissions|hand ?ins|handed in|section|class|tutorial|late)\b", re.I)
-COPY = re.compile(r" ?\(\d+\)$")
-#: Parts of a file's name that say which work or which version it is, and not whose.
-IMPERSONAL = re.compile(
-    r"^\d\d[a-z]? .*? (work|student|solutions)\b|\(\d+\)|\b\d{4} \d\d \d\d\b|\b[a-z]\b"
-    r"|\b(v|version|ch|chapter|hw|homework|assignment|ex|exercises?|part|week|try|attempt|copy"
-    r"|draft|final|first|second|third|old|older|new|newer|early|earlier|later|latest|fixed|revised"
-    r"|resubmission|submission|work|answers?|notebook|untitled|of|my) ?\d*[ab]?\b"
-)
+#: Beside the students' own entries, such a file is a system's listing or the lecturer's.
+LISTING = re.compile(r"\.(xlsx?|ods|csv|tsv|html?|xml|ya?ml|toml|whl)$", re.I)
 
 
 def _stem(name: str, is_file: bool) -> str:
@@ -31,48 +25,42 @@ def _stem(name: str, is_file: bool) -> str:
     return PurePath(name).stem if is_file or name.lower().endswith(".zip") else name
 
 
-def _words(name: str) -> str:
-    return re.sub(r"[-_.\s]+", " ", name.casefold())
-
-
-def _personal(name: str) -> frozenset[str]:
-    return frozenset(IMPERSONAL.sub(" ", _words(name)).split())
-
-
-def _works(files: list[Upload]) -> list[Submission]:
-    return [one.work for one in files if one.is_notebook and isinstance(one.work, Submission)]
-
-
-def _signed_differently(files: list[Upload]) -> bool:
-    names = [set(_words(work.student).split()) for work in _works(files)]
-    return any(not (a <= b or b <= a) for a, b in combinations(names, 2))
-
-
 def _entries(files: list[Upload], depth: int) -> dict[str, list[Upload]]:
-    """The files under each name at this depth. `ann (1)` is a later copy of `ann`."""
+    """The files under each name at this depth."""
     entries: dict[str, list[Upload]] = defaultdict(list)
     for upload in files:
-        entries[_stem(upload.parts[depth], len(upload.parts) == depth + 1)].append(upload)
-    for name in list(entries):
-        first = COPY.sub("", name)
-        is_copy = first != name and first in entries and _personal(first)
-        if is_copy and not _signed_differently(entries[first] + entries[name]):
-            entries[first] += entries.pop(name)
+        is_file = len(upload.parts) == depth + 1
+        name = _stem(upload.parts[depth], is_file)
+        if is_file and signed_differently([*entries.get(name, []), upload]):
+            name = upload.name  # such as work.ipynb and work.json
+        if not (is_file and LISTING.search(upload.name)):
+            entries[name].append(upload)
     return entries
+
+
+def owners(names: list[str], folder: str = "") -> set[frozenset[str]]:
+    """The different people whom these files' names seem to name."""
+    found = ({word for word in personal(name) - personal(folder) if word[1:]} for name in names)
+    return {frozenset(one) for one in found if one}
+
+
+def overlap(groups: list[list[Upload]]) -> bool:
+    """Whether two of these groups of files have an exercise in common."""
+    held = [{label for work in works(own) for label in work.labels} for own in groups]
+    return any(a & b for a, b in combinations(held, 2))
 
 
 def _holds_several(name: str, files: list[Upload], depth: int, alone: bool) -> bool:
     """Whether the folder at this depth is a group of students."""
     if any(len(upload.parts) == depth + 1 for upload in files):
         return False
-    inside = {key: own for key, own in _entries(files, depth + 1).items() if _works(own)}
+    inside = {key: own for key, own in _entries(files, depth + 1).items() if works(own)}
     if len(inside) == 1 and any(_holds_several(*item, depth + 1, alone) for item in inside.items()):
         return True
-    owners = {_personal(key) - _personal(name) for key in inside} - {frozenset()}
-    held = [{label for work in _works(own) for label in work.labels} for own in inside.values()]
-    overlap = any(a & b for a, b in combinations(held, 2))
-    least = 1 if COLLECTIVE.search(_words(name)) else 2 if alone else 3 if overlap else None
-    return _signed_differently(files) or (least is not None and len(owners) >= least)
+    common = overlap(list(inside.values()))
+    least = 1 if COLLECTIVE.search(spaced(name)) else 2 if alone else 3 if common else None
+    named = len(owners(list(inside), name))
+    return signed_differently(files) or (least is not None and named >= least)
 
 
 def in_folders(files: list[Upload], alone: bool, within: tuple[str, ...] = ()) -> Iterator[Student]:
@@ -83,7 +71,7 @@ def in_folders(files: list[Upload], alone: bool, within: tuple[str, ...] = ()) -
         if _holds_several(name, own, len(within), only):
             yield from in_folders(own, only, (*within, name))
         else:
-            key = "/".join(["file", *within, name])
+            key = BY_FILE + "/".join([*within, name])
             student = Student(key, name, files=[(0, upload) for upload in own])
             if within:
                 student.notes.append(

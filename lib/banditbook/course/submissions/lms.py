@@ -1,102 +1,146 @@
-"""Tell the students apart in what Canvas, Moodle, Blackboard or Gradescope delivers."""
+"""What each course system calls the files that it delivers, and whose each file therefore is."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 
 import yaml
+from dateutil.parser import parse as parse_date
 
-from .folders import in_folders
 from .students import Student
 from .uploads import Upload
 
-CANVAS = re.compile(
-    r"(?:(?P<name>[^\W\dA-Z][^\WA-Z]*?)_)??(?P<late>LATE_)?(?P<id>\d+|anon_[^\W_]+)_"
-    r"(?:(?P<file>\d+)_.+|text\.html|link\.html)"
+_CANVAS_END = (
+    r"(?P<late>LATE_)?(?P<id>[1-9]\d*|anon_[^\W_]+)_"
+    r"(?:(?P<file>[1-9]\d*)_(?P<rest>.+)|text\.html|link\.html)"
 )
+#: Canvas lower-cases a name, and keeps only its letters, marks, digits and underscores.
+CANVAS = re.compile(rf"(?:(?=(?:LATE_)?anon_)|(?P<name>[^\x00-/:-^`{{-\x7f]+?)_){_CANVAS_END}")
+CANVAS_ANONYMOUS = re.compile(f"(?P<name>){_CANVAS_END}")
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission(_.*)?")
 BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)")
 RECEIPT = re.compile(r"^Name: *(?P<name>.*) \((?P<id>[^()]+)\)\s*$", re.M)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<day>(?:(?! - ).)*\d{4}(?:(?! - ).)*?) "
+    r"(?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)(?P<half>\s[AP]M)?(?: ?\(\d+\))?(?: - .+)?"
+)
 GRADESCOPE = "submission_metadata.yml"
 
-#: Triples of a file, its owner, and its order among that student's hand-ins.
-Claims = Iterator[tuple[Upload, Student | None, float]]
+
+@dataclass(frozen=True)
+class Claim:
+    """A system's word that a file is a student's; or with no student, that it is the system's."""
+
+    upload: Upload
+    student: Student | None
+    #: Which part of the file's path the system has named.
+    depth: int
+    #: Larger for a later hand-in of that student's, or 0 if unknown.
+    order: float = 0
 
 
-def _matches(pattern: re.Pattern[str], files: list[Upload]) -> list[tuple[Upload, re.Match[str]]]:
-    """Pair each file with the first part of its path that matches, at whatever depth."""
-    firsts = ((one, next(filter(None, map(pattern.fullmatch, one.parts)), None)) for one in files)
-    return [(upload, found) for upload, found in firsts if found]
+def matches(
+    pattern: re.Pattern[str], files: list[Upload]
+) -> Iterator[tuple[Upload, int, re.Match[str]]]:
+    """Each file, with the first part of its path that matches, and that part's depth."""
+    for upload in files:
+        for depth, part in enumerate(upload.parts):
+            if found := pattern.fullmatch(part):
+                yield upload, depth, found
+                break
 
 
-def _gradescope(files: list[Upload]) -> Claims:
+def _gradescope(files: list[Upload]) -> Iterator[Claim]:
     for listing in (one for one in files if one.name == GRADESCOPE):
-        yield listing, None, 0
         top = listing.parts[:-1]
+        yield Claim(listing, None, len(top))
         try:
+            text = re.sub(rb"(?m)^\.\.\.\r?$", b"", listing.read())  # real ones have stray ends
             submissions = [
                 (str(folder), person, about.get(":created_at", ""))
-                for folder, about in yaml.load(listing.read(), yaml.BaseLoader).items()
+                for document in yaml.load_all(text, yaml.BaseLoader)
+                for folder, about in document.items()
                 for person in about[":submitters"]
             ]
-        except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
-            raise ValueError(f"{GRADESCOPE} is not as Gradescope writes it: {error!r}") from None
+        except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError) as error:
+            why = " ".join(str(error).split())
+            raise ValueError(
+                f"{GRADESCOPE} is not as Gradescope writes it ({why}). Export it again, or pass "
+                "--system folder to go by the folders' names"
+            ) from None
         for folder, person, created in submissions:
             name, sid, email = (person.get(key, "") for key in (":name", ":sid", ":email"))
             student = Student(f"gradescope {email or sid or name}", name or email, sid, email)
             with suppress(ValueError):
                 stamp = re.sub(r" +(?=Z|[-+]\d\d:?\d\d$)", "", created)
-                student.submitted = datetime.fromisoformat(stamp).astimezone()
+                student.submitted = datetime.fromisoformat(stamp)
             for upload in files:
                 if upload.parts[: len(top) + 1] == (*top, folder):
-                    yield upload, student, student.submitted.timestamp() if student.submitted else 0
+                    yield Claim(upload, student, len(top), _order(student))
 
 
-def _moodle(files: list[Upload]) -> Claims:
-    for upload, found in _matches(MOODLE, files):
-        yield upload, Student(f"moodle {found['id']}", found["name"], found["id"]), 0
+def _order(student: Student) -> float:
+    return student.submitted.timestamp() if student.submitted else 0
 
 
-def _blackboard(files: list[Upload]) -> Claims:
-    matches = _matches(BLACKBOARD, files)
+def _moodle(files: list[Upload]) -> Iterator[Claim]:
+    for upload, depth, found in matches(MOODLE, files):
+        yield Claim(upload, Student(f"moodle {found['id']}", found["name"], found["id"]), depth)
+
+
+def _blackboard(files: list[Upload]) -> Iterator[Claim]:
+    named = list(matches(BLACKBOARD, files))
     receipts = {
         found["who"]: RECEIPT.search(upload.read().decode("utf-8-sig", "replace"))
-        for upload, found in matches
+        for upload, _, found in named
         if found["rest"] == ".txt"
     }
-    for upload, found in matches:
+    for upload, depth, found in named:
         receipt = receipts.get(found["who"])
         user = receipt["id"] if receipt else found["who"].rpartition("_")[2]
-        when = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S").astimezone()
         student = Student(f"blackboard {found['who']}", receipt["name"] if receipt else user, user)
-        student.submitted = when
-        yield upload, student, when.timestamp()
+        with suppress(ValueError):
+            student.submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+        yield Claim(upload, student, depth, _order(student))
 
 
-def _canvas(files: list[Upload]) -> Claims:
-    """Canvas never repeats a file's number, so it did not name `hw_1_2_ann` and `hw_1_2_bob`."""
-    matches = _matches(CANVAS, files)
-    uses = Counter((found["id"], found["file"]) for found in {f[0]: f for _, f in matches}.values())
-    for upload, found in matches:
-        if uses[found["id"], found["file"]] == 1 or not found["file"]:
-            student = Student(f"canvas {found['id']}", found["name"] or found["id"], found["id"])
-            student.late = bool(found["late"])
-            yield upload, student, int(found["file"] or 0)
+def is_receipt(upload: Upload) -> bool:
+    """Blackboard writes one for each attempt, even for an attempt with no file."""
+    return (found := BLACKBOARD.fullmatch(upload.name)) is not None and found["rest"] == ".txt"
 
 
-def students_in(files: list[Upload]) -> list[Student]:
-    """Group the files by student. Those that no course system named are grouped by folder."""
-    students: dict[str, Student] = {}
-    for system in _gradescope, _moodle, _blackboard, _canvas:
-        claims = sorted(system(files), key=lambda claim: -claim[2])  # the latest sets lateness
-        for upload, student, order in claims:
-            if student:
-                known = students.setdefault(student.key, student)
-                if not re.search(r"_attempt_[\d-]+\.txt$", upload.name):
-                    known.files.append((order, upload))
-        claimed = {upload for upload, _, _ in claims}
-        files = [upload for upload in files if upload not in claimed]
-    found = [*students.values(), *in_folders(files, alone=not students)]
-    return sorted(found, key=lambda student: (student.name.casefold(), student.key))
+def _brightspace(files: list[Upload]) -> Iterator[Claim]:
+    for upload, depth, found in matches(BRIGHTSPACE, files):
+        student = Student(f"brightspace {found['id']}", found["name"], found["id"])
+        with suppress(ValueError, OverflowError):  # the date is in the lecturer's own language
+            time = f"{found['hour']}:{found['minute']}{found['half'] or ''}"
+            student.submitted = parse_date(" ".join([found["day"], *time.split()]))
+        yield Claim(upload, student, depth, _order(student))
+
+
+def canvas_names(files: list[Upload]) -> list[tuple[Upload, int, re.Match[str]]]:
+    """A whole delivery has names or is anonymous, which tells a group called 101 from user 101."""
+    named, anonymous = (list(matches(one, files)) for one in (CANVAS, CANVAS_ANONYMOUS))
+    found = named if len(named) >= len(anonymous) else anonymous
+    # Canvas names files, and never folders. But a student's zip has been opened like a folder.
+    return [one for one in found if one[2][0] == one[0].name or "." in (one[2]["rest"] or "")]
+
+
+def _canvas(files: list[Upload]) -> Iterator[Claim]:
+    for upload, depth, found in canvas_names(files):
+        student = Student(f"canvas {found['id']}", found["name"] or found["id"], found["id"])
+        student.late = bool(found["late"])
+        yield Claim(upload, student, depth, int(found["file"] or 0))
+
+
+SYSTEMS: dict[str, Callable[[list[Upload]], Iterator[Claim]]] = {
+    "canvas": _canvas,
+    "moodle": _moodle,
+    "blackboard": _blackboard,
+    "brightspace": _brightspace,
+    "gradescope": _gradescope,
+}
+#: The names that no ordinary file has.
+OWNERS = (MOODLE, BLACKBOARD, BRIGHTSPACE)

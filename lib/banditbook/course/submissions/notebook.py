@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import sha256
 from typing import Any
 
-from ...classroom.answers import check_calls, check_lines
+from ...classroom.answers import check_lines, checks_in
 from ...classroom.statements import Cell
 from ..handouts.notebook_format import BOOK_TEXT, FORMAT
 from ..shared import SHARED
@@ -39,11 +40,15 @@ class Submission:
     #: The exercises that it has a statement for, and those that it has a check line for.
     stated: set[str] = field(default_factory=set)
     checked: set[str] = field(default_factory=set)
-    #: In a download, the exercise whose editor each cell was, by the cell's number.
+    #: In a download, the exercise or other editor that each cell came from, by the cell's number.
     editors: dict[int, str] = field(default_factory=dict)
     student: str = ""
     #: When it was downloaded, by the student's own clock.
     saved: datetime | None = None
+    #: That time in seconds, if it has not been worked on in Jupyter since; or else 0.
+    downloaded: float = 0
+    #: Of the whole file.
+    digest: str = ""
 
     @property
     def labels(self) -> set[str]:
@@ -65,6 +70,7 @@ def read_submission(data: bytes) -> Submission:
         raise ValueError(f"it is corrupt, or not a notebook ({error!s:.80})") from None
     if work is None:
         raise ValueError(f"it is in format {version!r:.20}, which needs a newer banditbook")
+    work.digest = sha256(data).hexdigest()
     return work
 
 
@@ -72,10 +78,12 @@ def _read(cells: list[Any], about: dict[str, Any]) -> Submission:
     work, region = Submission(), ""
     for number, cell in enumerate(cells, 1):
         source = re.sub(r"\r\n?", "\n", "".join(cell["source"]))
-        if cell["cell_type"] == "code":
+        editor = (cell.get("metadata") or {}).get("banditbook", {}).get("editor")
+        if cell["cell_type"] == "code" or editor:
             work.cells.append(code := Cell(source, number))
             work.regions[number] = region
-            work.checked |= {label for one in code.statements for label, _ in check_calls(one.node)}
+            if editor:  # a playground or a lab, which is part of no exercise's answer
+                work.editors[number] = str(editor)
             work.checked |= {label for label, *_ in check_lines(code)}
         else:
             region = _read_text(work, source, region)
@@ -85,16 +93,19 @@ def _read(cells: list[Any], about: dict[str, Any]) -> Submission:
                 for kind in PICTURES
                 if kind in picture
             ]
+    work.checked |= {label for _, label, _ in checks_in(work.cells)}
     # A download that has since been run in Jupyter is a notebook like any other.
     prose = any(cell["cell_type"] == "markdown" for cell in cells)
     downloaded = "saved" in about or (about.get("format") == 1 and not prose)
-    if downloaded and not any(cell.get("execution_count") for cell in cells):
+    untouched = downloaded and not any(cell.get("execution_count") for cell in cells)
+    if untouched:
         for code in work.cells:
             last_line = Cell(code.source.rstrip().rpartition("\n")[2])
             for label, *_ in check_lines(last_line):
-                work.editors[code.number] = label
+                work.editors.setdefault(code.number, label)
     if "saved" in about:
         work.saved = datetime.fromisoformat(about["saved"]).astimezone()
+        work.downloaded = work.saved.timestamp() * untouched
     return work
 
 

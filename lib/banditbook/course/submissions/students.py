@@ -2,25 +2,58 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import sha256
+from itertools import combinations
 
+from .names import may_be_one, same_name
 from .notebook import Submission
 from .uploads import Upload
 
+#: The start of the key of a student whom no course system has named.
+BY_FILE = "file/"
 
-@dataclass
+
+def works(files: list[Upload]) -> list[Submission]:
+    return [one.work for one in files if one.is_notebook and isinstance(one.work, Submission)]
+
+
+def signed_differently(files: list[Upload]) -> bool:
+    signatures = {work.student for work in works(files)}
+    return not all(may_be_one(*pair) for pair in combinations(signatures, 2))
+
+
+@dataclass(eq=False)
 class Student:
-    #: Identifies the student in every delivery.
+    #: Identifies the student in every delivery: "SYSTEM ID", or else `BY_FILE` and a path.
     key: str
     name: str
     #: The student's id in the course system.
     id: str = ""
     email: str = ""
     #: Whether the course system calls the work late, and when it received the work, if it says.
+    #: A time has no zone if the system gave none.
     late: bool | None = None
     submitted: datetime | None = None
     #: Pairs of an order and a file. The order is larger for a later hand-in, and 0 if unknown.
     files: list[tuple[float, Upload]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def uploads(self) -> list[Upload]:
+        return [upload for _, upload in self.files]
+
+    @property
+    def signature(self) -> str:
+        """The signature that is the student's own name, or else the latest."""
+        signed = [work.student for _, work in self.notebooks() if work.student]
+        exact = (one for one in signed if same_name(one, self.name))
+        near = (one for one in signed if may_be_one(one, self.name))
+        return next(exact, None) or next(near, None) or next(iter(signed), "")
+
+    @property
+    def digest(self) -> str:
+        """The same for the same notebooks, whatever they are called."""
+        return sha256("".join(sorted(w.digest for w in works(self.uploads))).encode()).hexdigest()
 
     def notebooks(self) -> list[tuple[Upload, Submission]]:
         """The notebooks that can be read, the latest first."""
@@ -29,11 +62,24 @@ class Student:
             for order, upload in self.files
             if upload.is_notebook and isinstance(upload.work, Submission)
         ]
-        dated = all(work.saved and work.editors for _, _, work in read)
+        ordered = all(order for order, _, _ in read)
+        dated = all(work.downloaded for _, _, work in read)
 
         def age(found: tuple[float, Upload, Submission]) -> tuple[float, float, int, str]:
             order, upload, work = found
-            when = work.saved.timestamp() if dated and work.saved else upload.changed
-            return order, when, len(upload.name), upload.name  # "work (1)" comes after "work"
+            when = work.downloaded if dated else upload.changed
+            return order * ordered, when, len(upload.name), upload.name  # "a (1)" comes after "a"
 
         return [(upload, work) for _, upload, work in sorted(read, key=age, reverse=True)]
+
+    def set_aside_others_work(self) -> list[Upload]:
+        """Take out the notebooks that someone else has signed, and return them."""
+        kept, others = [self.signature], []
+        for upload, work in self.notebooks():
+            if all(may_be_one(work.student, one) for one in kept):
+                kept.append(work.student)
+            else:
+                others.append(upload)
+                self.notes.append(f"{upload.name} is signed {work.student}, and was not graded")
+        self.files = [pair for pair in self.files if pair[1] not in others]
+        return others

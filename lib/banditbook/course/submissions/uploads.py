@@ -19,7 +19,6 @@ LARGEST_MB = SHARED["largestNotebookMB"]
 NOTEBOOK_NAME = re.compile(r"\.(ipynb(\.json|\.txt)?|json)$", re.I)  # as browsers save them
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 UTF_8_FLAG = 0x800
-CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
 @dataclass(eq=False)
@@ -34,6 +33,10 @@ class Upload:
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
 
     @property
     def is_notebook(self) -> bool:
@@ -67,12 +70,7 @@ def uploads(source: Path) -> list[Upload]:
             found = list(_in_zip(zipfile.ZipFile(source), ()))
         except zipfile.BadZipFile:
             raise ValueError(f"{source} is not a folder or a whole zip") from None
-    return [
-        inner
-        for upload in found
-        for inner in _opened(upload)
-        if not any(part.startswith(".") or part.lower() in CLUTTER for part in inner.parts)
-    ]
+    return [inner for upload in found for inner in _opened(upload)]
 
 
 def _parts(path: str) -> tuple[str, ...]:
@@ -106,5 +104,6 @@ def _opened(upload: Upload) -> list[Upload]:
     """The files inside a zip. Any other file, or a zip that will not open, is returned as is."""
     if upload.name.lower().endswith(".zip"):
         with suppress(ValueError, *BROKEN_ZIP):
-            return list(_in_zip(zipfile.ZipFile(io.BytesIO(upload.read())), upload.parts))
+            archive = zipfile.ZipFile(io.BytesIO(upload.read()))
+            return list(_in_zip(archive, upload.parts)) or [upload]
     return [upload]

@@ -2,30 +2,23 @@
 
 import ast
 import json
-import zlib
-from base64 import b64decode
 from dataclasses import dataclass, field, replace
 from typing import cast
 
 import numpy as np
 
-from ...arena import contest
 from ...classroom.answers import Attempt, File, Slice, decide, unreadable
 from ...core import Floats, Ints
 from ..runner.check_runner import CheckRunner
-from ..runner.worker import Job
+from ..runner.jobs import AnswerJob, Job
 from ..submissions.students import Student
 from .scoring import LABEL
 
-SET_UP = """\
-import numpy as np
-import banditbook as bb
-from banditbook.arena import enter
-from banditbook.course.tournament.scoring import register
-register({seed})"""
+SET_UP = "import numpy as np\nimport banditbook as bb\nfrom banditbook.arena import enter"
+REFEREE = "from banditbook.course.tournament.scoring import register\nregister({seed})"
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """An entry's results. One that did not finish has no regrets, and a note that says why."""
 
@@ -45,15 +38,11 @@ class Entry:
         return max(self.regrets.values(), default=float("inf"))
 
     def take(self, report: str) -> None:
-        """Load a `report`. It comes from a student's process, so it may be ill formed."""
-        regrets, spread, words, table, actions = json.loads(report)
-        shape = contest.ROUNDS, contest.ACTIONS
-        unpacked = zlib.decompressobj().decompress(b64decode(table), 8 * shape[0] * shape[1])
-        self.losses = np.frombuffer(unpacked).reshape(shape)
-        self.actions = np.array(actions, dtype=np.intp).reshape(shape[0]) % shape[1]
-        self.margin, self.beaten_by = float(spread), str(words)[:200]
-        names = [*contest.tables(0), contest.SEARCH]
-        self.regrets = dict(zip(names, np.asarray_chkfinite(regrets, float).tolist(), strict=True))
+        """Load the referee's `report`."""
+        found = json.loads(report)
+        self.regrets, self.margin = found["regrets"], found["margin"]
+        self.beaten_by = found["beaten_by"]
+        self.losses, self.actions = np.array(found["losses"]), np.array(found["actions"])
 
 
 def _marked(file: File) -> list[Attempt]:
@@ -97,15 +86,14 @@ def played(student: Student, seed: int, runner: CheckRunner) -> Entry:
     if attempt := _find(student, entry):
         first = replace(attempt, slices=attempt.slices[:1], fallbacks=attempt.fallbacks[:1])
         verdict, *_ = decide([first], lambda program: runner.run(job(seed, runner, program)))
-        try:
-            if not verdict.passed:
-                raise ValueError(verdict.message)
+        if verdict.passed:
             entry.take(verdict.message)
-        except (ValueError, TypeError, OverflowError, zlib.error) as error:
-            entry.notes.append(" ".join(str(error).split())[:400])
+        else:
+            entry.notes.append(" ".join(verdict.message.split())[:400])
     return entry
 
 
 def job(seed: int, runner: CheckRunner, program: Slice | None = None) -> Job:
     """The job that plays an entry. With no `program` it is a dry run."""
-    return Job(LABEL, [SET_UP.format(seed=seed)], [], program, runner.limits, runner.private)
+    answer = AnswerJob([SET_UP], program, runner.limits, runner.private)
+    return Job(answer, LABEL, hidden=[REFEREE.format(seed=seed)], seed=0)

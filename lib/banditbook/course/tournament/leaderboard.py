@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from math import isnan
+from math import hypot, isnan
 
 from ...arena import contest
 from ...arena.picture import defeat_panel
@@ -16,27 +16,32 @@ def _figure(value: float) -> str:
     return "" if isnan(value) else f"{value:.1f}"
 
 
+def is_tied(one: Entry, other: Entry) -> bool:
+    """Whether their scores differ by less than the 95% margin of that difference."""
+    margins = (0 if isnan(each.margin) else each.margin for each in (one, other))
+    return abs(one.score - other.score) <= max(hypot(*margins), 0.05)
+
+
 def rows(entries: Sequence[Entry], controls: Sequence[Entry]) -> list[tuple[Entry, Row]]:
-    """The best first. Controls stand among the students, with no rank; equal scores share one."""
-    scores = [round(one.score, 1) for one in entries]
+    """The best first. A rank counts the entries that are surely better, and controls have none."""
+    standings = sorted([*entries, *controls], key=lambda one: one.score)
 
     def row(one: Entry) -> Row:
-        ranked = one.regrets and any(one is other for other in entries)
+        better = sum(other.score < one.score and not is_tied(one, other) for other in entries)
+        tied = [other.name for other in standings if other is not one and is_tied(one, other)]
         return {
-            "rank": str(1 + sum(score < round(one.score, 1) for score in scores)) if ranked else "",
+            "rank": str(1 + better) if one.regrets and one in entries else "",
             "student": one.name,
             "id": one.id,
             "score": _figure(one.score) if one.regrets else "",
             "± (95%)": _figure(one.margin),
             "beaten by": one.beaten_by,
-            **{
-                name: _figure(one.regrets.get(name, float("nan")))
-                for name in [*contest.tables(0), contest.SEARCH]
-            },
+            "tied with": "; ".join(tied),
+            **{name: _figure(one.regrets.get(name, float("nan"))) for name in contest.TABLES},
             "notes": "; ".join(one.notes),
         }
 
-    return [(one, row(one)) for one in sorted([*entries, *controls], key=lambda one: one.score)]
+    return [(one, row(one)) for one in standings]
 
 
 def _picture(entry: Entry) -> str:
@@ -47,7 +52,9 @@ def _picture(entry: Entry) -> str:
     return b64encode(png(Chart(defeat_panel(entry.losses, entry.actions)))).decode()
 
 
-def page(standings: Sequence[tuple[Entry, Row]], seed: int) -> str:
+def page(standings: Sequence[tuple[Entry, Row]], seed: int, seconds: int) -> str:
     """The standings as one HTML file, which has no script."""
     template = TEMPLATES.get_template("leaderboard.html")
-    return template.render(standings=standings, seed=seed, contest=contest, picture=_picture)
+    return template.render(
+        standings=standings, seed=seed, seconds=seconds, contest=contest, picture=_picture
+    )

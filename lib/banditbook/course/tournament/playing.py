@@ -4,21 +4,20 @@ import io
 import json
 import os
 import re
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from ...core.progress import progress
-from ...core.validate import seed_of
 from ...vanilla import Exp3, TsallisINF
 from ..files import output_folder, write_all
-from ..marks import sheet
+from ..marks import account, sheet
 from ..runner.check_runner import CheckRunner
-from ..runner.worker import Limits
-from ..submissions.lms import students_in
+from ..runner.jobs import Limits
+from ..submissions.delivery import read_delivery
 from ..submissions.students import Student
-from ..submissions.uploads import uploads
 from . import leaderboard
 from .entries import Entry, job, played
 from .scoring import report
@@ -40,7 +39,7 @@ def _seed(out: Path, given: int | None) -> int:
         raise FileExistsError(
             f"{out} holds something other than a tournament. Choose another --out"
         )
-    return seed_of(given)
+    return secrets.randbelow(10**15) if given is None else given  # too many for an entry to try
 
 
 def _play_all(students: list[Student], seed: int, runner: CheckRunner) -> list[Entry]:
@@ -76,10 +75,13 @@ def _tables(entries: list[Entry], folder: Path) -> dict[Path, str]:
     return written
 
 
-def tournament(folder: Path, out: Path | None, seed: int | None, limits: Limits) -> str:
+def tournament(
+    folder: Path, out: Path | None, seed: int | None, limits: Limits, system: str | None = None
+) -> str:
     """Play the entries in a folder or a zip. Returns a summary of what was written to `out`."""
     out = output_folder(folder, out, "tournament")
-    students = students_in(uploads(folder))
+    delivery = read_delivery(folder, system)
+    students = delivery.students
     if not students:
         raise ValueError(f"there are no entries in {folder}")
     seed = _seed(out, seed)
@@ -93,7 +95,7 @@ def tournament(folder: Path, out: Path | None, seed: int | None, limits: Limits)
         {
             out / KEPT: json.dumps({"format": FORMAT, "seed": seed}),
             out / "leaderboard.csv": sheet.written(list(rows[0]), rows),
-            out / "leaderboard.html": leaderboard.page(standings, seed),
+            out / "leaderboard.html": leaderboard.page(standings, seed, limits.seconds),
             **tables,
         }
     )
@@ -102,5 +104,5 @@ def tournament(folder: Path, out: Path | None, seed: int | None, limits: Limits)
     finished = sum(bool(entry.regrets) for entry in entries)
     return (
         f"{finished} of {len(entries)} entries finished, with seed {seed}.\n"
-        f"Wrote {out / 'leaderboard.csv'}, {out / 'leaderboard.html'} and {out / 'tables'}"
-    )
+        f"Wrote {out / 'leaderboard.csv'}, {out / 'leaderboard.html'} and {out / 'tables'}\n\n"
+    ) + "\n".join(account.as_lines(account.of_files(delivery)))

@@ -1,33 +1,71 @@
-"""The part of a tournament that runs in an entry's confined process."""
+"""The referee's part of a tournament. It runs as a check does, out of the entry's reach."""
 
 import json
-import zlib
-from base64 import b64encode
+from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
+import numpy as np
+
 from ...arena import contest
+from ...arena.cases import SideBySide
 from ...arena.search import typical_run
-from ...classroom.checks import CHECKS
+from ...classroom.checks import HIDDEN_CHECKS
+from ...classroom.verdict import Failure
+from ...core import Game, play
+from ...core.game import require_methods
 from ...core.intervals import margin
+from ...core.player import adapter_for
 
 LABEL = "tournament"
+#: How many standard errors apart two games must be, before they count as different.
+SURE = 6
+POOLS = (
+    "It does much worse when its runs play different tables, so one run seems to learn from "
+    "another's losses. Each run must keep its own totals."
+)
 
 
-def report(learner: Any, seed: int) -> str:
+class _Blindfolded:
+    """An entry whose generator does not give away the seed, from which the tables are made."""
+
+    def __init__(self, learner: Any) -> None:
+        require_methods(learner, "a learner", ("start", "act", "update"))
+        self.learner = learner
+
+    def _adapted(self, game: Game, context: tuple[str, ...]) -> Any:
+        unrelated = np.random.default_rng(list(sha256(game.rng.bytes(32)).digest()))
+        return adapter_for(self.learner, replace(game, rng=unrelated), context)
+
+
+def _refuse_pooling(learner: Any, alone: contest.TableResult, seed: int) -> None:
+    """Runs that shared their losses would see the whole table. So play it again among others."""
+    first = alone.result.regret[:, -1]
+    shifts = np.random.default_rng(seed).permutation(len(first)) % contest.ACTIONS
+    tables = SideBySide([np.roll(alone.losses, k, axis=1) for k in shifts], 1)
+    again = play(learner, tables, "bandit", len(first), seed, checkpoints=1).regret[shifts == 0, -1]
+    error = np.sqrt(first.var() / len(first) + max(first.var(), again.var()) / len(again))
+    if again.mean() - first.mean() > SURE * error + 1:
+        raise Failure(POOLS)
+
+
+def report(entry: Any, seed: int) -> str:
     """Play a learner, or an instance of a class, on every table. Returns the results as JSON."""
-    played = list(contest.play_tables(learner() if isinstance(learner, type) else learner, seed))
+    learner: Any = _Blindfolded(entry() if isinstance(entry, type) else entry)
+    played = list(contest.play_tables(learner, seed))
+    _refuse_pooling(learner, played[0], seed)
     worst = max(played, key=lambda one: one.result.mean_regret)
     return json.dumps(
-        [
-            [one.result.mean_regret for one in played],
-            margin(worst.result.regret[:, -1]),
-            worst.description,
-            b64encode(zlib.compress(worst.losses.tobytes())).decode(),
-            typical_run(worst.result).tolist(),
-        ]
+        {
+            "regrets": {one.name: one.result.mean_regret for one in played},
+            "margin": margin(worst.result.regret[:, -1]),
+            "beaten_by": worst.description,
+            "losses": worst.losses.tolist(),
+            "actions": typical_run(worst.result).tolist(),
+        }
     )
 
 
 def register(seed: int) -> None:
-    """Register the tournament as if it were an exercise's check."""
-    CHECKS[LABEL] = lambda learner, rng: report(learner, seed)
+    """Register the tournament as if it were an exercise's hidden check."""
+    HIDDEN_CHECKS[LABEL] = lambda learner, rng: report(learner, seed)

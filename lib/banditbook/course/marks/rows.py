@@ -1,0 +1,92 @@
+"""A student's row of the sheet: the checks' marks, those that are typed, their sums and notes."""
+
+from . import sheet
+from .record import GradingRecord, Marked, Part, StudentRecord
+
+NO_HAND_IN = "no hand-in matches this row, so its marks are as typed"
+
+
+def rows(record: GradingRecord) -> dict[str, sheet.Row]:
+    """Every row, by name. This also brings the record's entries up to date."""
+    shared = {name: len(names) for names in record.namesakes().values() for name in names}
+    names = sorted(record.entries, key=str.casefold)
+    return {k: _row(k, record.entries[k], record.parts, shared.get(k, 1)) for k in names}
+
+
+def _row(name: str, entry: StudentRecord, parts: list[Part], namesakes: int) -> sheet.Row:
+    notes = [NO_HAND_IN]
+    if marked := entry.marked:
+        entry.computed = _computed(marked, parts)
+        notes = [*marked.notes, *marked.private]
+        notes += [f"{namesakes} hand-ins are signed {marked.name}"] * (namesakes > 1)
+    for part in parts:
+        notes += _written_notes(entry, part) if part.written else _code_notes(entry, part)
+        if not 0 <= (mark := sheet.number(entry.typed.get(part.column, "")) or 0) <= part.points:
+            beyond = "less than 0" if mark < 0 else f"more than its {part.points:g}"
+            notes.append(f"{part.column} has {beyond} points")
+    sums = _sums(entry, parts, notes)
+    said = " ".join("; ".join(notes).split())
+    return {"student": name, **entry.computed, **entry.typed, **sums, "notes": said}
+
+
+def _computed(marked: Marked, parts: list[Part]) -> sheet.Row:
+    cells = {"name": marked.name, "id": marked.id, "late": marked.late}
+    for part in parts:
+        verdict = None if part.written else marked.verdicts.get(part.label)
+        cells[part.column] = sheet.figure(part.points * verdict[0]) if verdict else ""
+    return cells
+
+
+def _sums(entry: StudentRecord, parts: list[Part], notes: list[str]) -> sheet.Row:
+    """`checked total` and `total`. A row with no hand-in and no mark has neither."""
+    cells = entry.computed | entry.typed
+    numbers = {k: value for k, cell in cells.items() if (value := sheet.number(cell)) is not None}
+    checked = sum(numbers.get(part.column, 0) for part in parts if not part.written)
+    if (code := numbers.get("checked total", checked)) == round(checked, 4):
+        entry.typed.pop("checked total", None)
+    elif "checked total" in numbers:
+        notes.append(f"checked total is as typed, and its columns add up to {checked:g}")
+    earned = code + sum(numbers.get(part.column, 0) for part in parts if part.written)
+    if "total" in numbers:  # a typed total is kept as an adjustment
+        del entry.typed["total"]
+        numbers["adjustment"] = numbers["total"] - earned
+        is_needed = round(numbers["adjustment"], 4) or not entry.marked
+        entry.typed["adjustment"] = sheet.figure(numbers["adjustment"]) if is_needed else ""
+    marks = {"adjustment", "checked total", *(part.column for part in parts)}
+    if not entry.marked and not marks & numbers.keys():
+        return {}
+    total = earned + numbers.get("adjustment", 0)
+    return {"checked total": sheet.figure(code), "total": sheet.figure(total)}
+
+
+def _code_notes(entry: StudentRecord, part: Part) -> list[str]:
+    """A typed mark overrules a check, even one whose verdict has changed since."""
+    if part.column not in entry.typed or not entry.marked:
+        return []
+    notes, checked = [], entry.computed[part.column]
+    if entry.given_for.setdefault(part.column, entry.answer(part)) != entry.answer(part):
+        notes.append(f"{part.column} has changed since its mark was typed")
+    if sheet.canonical(entry.typed[part.column]) != checked:
+        notes.append(f"{part.column} is as typed, and its check gives {checked}")
+    return notes
+
+
+def _written_notes(entry: StudentRecord, part: Part) -> list[str]:
+    """Withhold a mark and a comment while their answer is not the one that they were given for."""
+    now, columns = entry.answer(part), {"mark": part.column, "comment": part.comment}
+    is_typed = any(column in entry.typed for column in columns.values())
+    if is_typed and (given_for := entry.given_for.setdefault(part.column, now)) != now:
+        taken = {what: entry.typed.pop(column, "") for what, column in columns.items()}
+        entry.withheld[part.column] = taken | {"answer": given_for}
+    if not (held := entry.withheld.get(part.column)):
+        return []
+    if held["answer"] == now or part.column in entry.typed:  # it is back, or has been marked again
+        is_confirmed = sheet.unchanged(entry.typed.get(part.column, held["mark"]), held["mark"])
+        for what, column in columns.items():
+            if held[what] and is_confirmed:
+                entry.typed.setdefault(column, held[what])
+        entry.given_for[part.column] = now
+        del entry.withheld[part.column]
+        return []
+    was = " and ".join(f"the {what} “{held[what]}”" for what in columns if held[what])
+    return [f"{part.column} has changed since its mark was typed, so {was} must be confirmed"]
