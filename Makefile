@@ -12,11 +12,12 @@ NODE_MODULES := node_modules/.package-lock.json
 # Makes the targets that follow it two at a time.
 TOGETHER := --no-print-directory --jobs 2
 LIBRARY_TESTS := $(addprefix tests/,core vanilla graphs coop lipschitz thompson leaders tracking linear)
-# The pages whose stored frames the quick browser tests look at.
-TESTED_FRAMES := index 01-vanilla-bandit
+# The quick browser tests look at these pages' outputs and stored frames. nbval runs every notebook,
+# so their site runs no others.
+TESTED_PAGES := RUN_PAGES="index 01-vanilla-bandit 03-cooperating-agents" FRAMES="index 01-vanilla-bandit"
 
 .PHONY: serve preview-builder book pdf lab check quick-tests test tested-site \
-  test-slow test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
+  test-slow test-confinement test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
 
 serve:
 	@$(PYTHON) web/serve.py $(PORT) _build/preview/html make --silent preview-builder
@@ -51,13 +52,16 @@ quick-tests: .venv/has-check
 test:
 	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
 	@$(MAKE) $(TOGETHER) tested-site lint
-	$(PYTEST) --dist loadfile --quiet -m "not slow"
+	SITE=_build/tested/_build/html $(PYTEST) --dist loadfile --no-loadscope-reorder --quiet -m "not slow"
 
 tested-site: .venv/has-test
-	FRAMES="$(TESTED_FRAMES)" $(BUILD) --quiet .
+	$(TESTED_PAGES) $(BUILD) --quiet --path-output _build/tested . >/dev/null
 
 test-slow: .venv/has-test pdf
 	$(PYTEST) --dist loadfile -m slow
+
+test-confinement: .venv/has-check
+	$(PYTEST) -m "not slow" tests/course/test_confinement.py tests/course/test_out_of_reach.py
 
 test-all: test test-slow
 

@@ -40,6 +40,17 @@ jobs:
           edition=$(.venv/bin/python .ci/is_edition.py)
           if [ -n "$edition" ]; then echo "This is an edition: $edition"; else .ci/run; fi
 
+  # macOS confines students' code by other means than Linux. Publishing does not wait for this job.
+  confinement-on-macos:
+    runs-on: macos-15
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make test-confinement
+
   publish:
     if: github.event_name == 'push'
     needs: build

@@ -54,6 +54,7 @@ def test_a_mistake_is_found_and_its_cause_is_named(name):
     report = bb.audit(learner)
     assert [finding.passed for finding in report.findings].index(False) == first, report
     assert words in report.findings[first].detail
+    assert max(map(len, repr(report).splitlines())) <= 80
 
 
 def test_a_learner_that_cannot_play_is_told_so_once():

@@ -1,5 +1,8 @@
 """Particular files: those that are read, those that prompt a question, and those that are wrong."""
 
+import re
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,6 +103,8 @@ def test_particular_values(read, text, options, expected):
         ("03/15/2025", "03/14/2025", "03/13/2025"),
         ("2025-03-15 12:00", "2025-03-15 11:00", "2025-03-15 10:00"),
         ("1 Feb 2025", "31 Jan 2025", "2 Dec 2024"),
+        ("2025-03-15 12:00 UTC", "2025-03-15 11:00 UTC", "2025-03-15 10:00 UTC"),
+        ("2025-03-15 12:00 EST", "2025-03-15 11:00 EST", "2025-03-15 10:00 EST"),
         ("2025-03", "2025-02", "2024-12"),
         ("2025", "2024", "2023"),
         ("Feb-24", "Jan-24", "Dec-23"),
@@ -295,6 +300,30 @@ def test_a_workbook_with_several_sheets_and_percentages(tmp_path):
         bb.read_losses(path)
     with pytest.raises(ValueError, match="row 1, column 2 is a formula"):
         bb.read_losses(path, sheet="more")
+
+
+def test_a_strict_workbook_is_read(tmp_path):
+    book = Workbook()
+    for row in ["a", "b"], *AB:
+        book.active.append(list(row))
+    book.save(tmp_path / "usual.xlsx")
+    usual = rb"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    with ZipFile(tmp_path / "usual.xlsx") as old, ZipFile(tmp_path / "strict.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", old.read(name)))
+    assert_allclose(bb.read_losses(tmp_path / "strict.xlsx"), AB)
+
+
+def test_a_formula_with_a_placeholder_of_zero_is_refused(tmp_path):
+    book = Workbook()
+    for row in ["a", "b", "c"], *([*one, "=MAX(A2,B2)"] for one in AB):
+        book.active.append(row)
+    book.save(tmp_path / "empty.xlsx")
+    with ZipFile(tmp_path / "empty.xlsx") as old, ZipFile(tmp_path / "zeros.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", old.read(name)))
+    with pytest.raises(ValueError, match="=MAX"):
+        bb.read_losses(tmp_path / "zeros.xlsx")
 
 
 def test_hidden_sheets_and_notes_prompt_no_question(tmp_path):

@@ -212,7 +212,7 @@ def test_a_check_is_hidden_however_that_is_written_in_a_chapter_or_an_own_file(t
             "just one cell",
             ", max)",
         ),
-        ("0.123)\n```\n", "0.123)\n```\n```python\n>>> 1\n```", "code cannot be read", ">>>"),
+        ("0.123)\n```\n", "0.123)\n```\n```python\n$ ls\n```", "code cannot be read", "$ ls"),
         ("check, exercise,", "check, exercise as ex,", "by that name", "exercise as"),
         (
             '"best-total", hidden',

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import ROOT
+from support import SITE
 from support.site import CHROMIUM_FLAGS, NO_CHROMIUM, find_chromium, served
 
 expect.set_options(timeout=60_000)
@@ -24,7 +24,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def site():
-    folder = ROOT / "_build" / "html"
+    folder = SITE
     if not (folder / "index.html").exists():
         unavailable("The book is not built: run `make book`, or `jupyter-book build .`")
     with served(folder) as address:

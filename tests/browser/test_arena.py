@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from banditbook.cli import main
 from support import labs
-from support.page import live_lab, picture, settle, submit
+from support.page import live_lab, picture, press, settle, submit
 
 LEARNER = """
 class Lazy:
@@ -73,6 +73,7 @@ def test_a_workbook_is_raced_with_no_code(visit, tmp_path):
     book.save(tmp_path / "profits.xlsx")
     view = picked(root, tmp_path / "profits.xlsx")
     expect(view.get_by_role("alert")).to_contain_text("outside [0, 1]")
+    assert press(root, "Run").startswith("There is a question about your file above")
     view.get_by_label("to", exact=True).clear()
     root.page.keyboard.press("Enter")
     expect(view.get_by_role("alert")).to_contain_text("The scale must be two numbers")
@@ -102,7 +103,7 @@ def test_an_entry_goes_from_the_page_to_a_leaderboard(visit, tmp_path):
     saved.value.save_as(tmp_path / "class" / saved.value.suggested_filename)
     main(["tournament", str(tmp_path / "class")])
     page.set_content((tmp_path / "class-tournament" / "leaderboard.html").read_text("utf-8"))
-    expect(page.get_by_role("row", name="Zoë Lee")).to_contain_text(re.compile(r"^1Zoë Lee\s+\d"))
+    expect(page.get_by_role("row", name="Zoë Lee")).to_contain_text(re.compile(r"^1=?Zoë Lee\s+\d"))
 
 
 @pytest.mark.slow

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support import ROOT, labs
+from bookpage.tools import digest
+from support import SITE, labs, until
 from support.page import bench, live_lab, picture, press, settle
 from support.site import UnderSubPath, served
 
-SITE = ROOT / "_build" / "html"
 CHAPTER = "01-vanilla-bandit"
 LABS = labs(CHAPTER)
 
@@ -150,16 +150,21 @@ def test_the_book_works_offline_and_a_new_edition_replaces_it(browser, site, tmp
         assert press(exercise, "Run") == "True"
 
         notation, listing = copy / "chapters" / "notation.html", copy / "edition.json"
-        notation.write_bytes(notation.read_bytes().replace(b"<h1>", b"<h1>Revised "))
+        revised = notation.read_bytes().replace(b"<h1>", b"<h1>Revised ")
         edition = json.loads(listing.read_bytes()) | {"edition": "second"}
-        edition["files"]["chapters/notation.html"][0] = "revised"
+        edition["files"]["chapters/notation.html"][0] = digest([revised])
         listing.write_text(json.dumps(edition))
         faults.clear()
         faults["/python/"] = "down"  # what has not changed is not fetched again
         page.goto(f"{chapters}/notation.html")
         expect(box).to_contain_text("A new edition is stored")
+        notation.write_bytes(revised)  # a deployment may bring the list before the page
+        with page.expect_navigation():
+            box.get_by_role("button", name="Reload the page").click()
+        listed = "caches.match('../edition.json').then((list) => list.json())"
+        until(lambda: not page.evaluate(listed).get("unfinished"))
         faults["/"] = "down"
-        box.get_by_role("button", name="Reload the page").click()
+        page.reload()
         expect(page.locator("article h1")).to_contain_text("Revised")
         assert len(page.evaluate("caches.keys()")) == 1
         box.get_by_role("button", name="Remove the offline copy").click()

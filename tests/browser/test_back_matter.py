@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import nbformat
 
 import banditbook
-from support import NOTEBOOKS, ROOT, notebook
+from support import NOTEBOOKS, ROOT, SITE, notebook
 
 
 def fetched(address):
@@ -70,5 +70,5 @@ def test_the_lecturers_links_lead_to_labs(site):
 
 
 def test_no_page_says_where_it_was_built(site):
-    pages = (ROOT / "_build" / "html").glob("**/*.html")
+    pages = SITE.glob("**/*.html")
     assert not [page.name for page in pages if f"{ROOT}/" in page.read_text(encoding="utf-8")]

@@ -14,7 +14,7 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support import ROOT, labs
+from support import ROOT, SITE, labs
 
 from .conftest import unavailable
 
@@ -53,7 +53,7 @@ def nginx(site, tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     types = Path("/etc/nginx/mime.types")
-    (folder / "conf").write_text(NGINX.format(folder, types, port, ROOT / "_build" / "html"))
+    (folder / "conf").write_text(NGINX.format(folder, types, port, SITE))
     with running(program("nginx"), "-e", "stderr", "-c", folder / "conf") as server:
         while not (folder / "pid").exists():
             assert server.poll() is None

@@ -10,11 +10,13 @@ from support.answers import as_on_the_page, checked, spoiled
 from support.page import bench, editor_text, live_lab, press, settle, submit, type_code
 
 CHAPTER, NAME = "01-vanilla-bandit", "write-exp3"
+#: The same editor on a page with nothing else, which loads in a fraction of the time.
+ALONE = f"work#assignment=1&name=a&title=A&due=&points=[[%22{NAME}%22,1]]"
 RIGHT, WRONG = spoiled(NAME), spoiled(NAME, " / self.p[feedback.action]", "")
 
 
 def test_what_is_typed_appears_and_a_verdict_belongs_to_its_code(visit):
-    page = visit(CHAPTER)
+    page = visit(ALONE)
     root = bench(page, NAME)
     every_key = "x = " + repr("".join(map(chr, range(32, 127))))
     type_code(root, every_key)
@@ -80,7 +82,7 @@ def test_output_charts_imports_tracebacks_and_an_endless_loop(visit):
 def test_work_saved_in_the_first_format_opens_and_tabs_do_not_fight(visit):
     stored = json.dumps({"version": 1, "source": "answer = 'é'", "passed": False})
     script = f"localStorage['banditbook:/courses/bandits/:{NAME}'] ??= {json.dumps(stored)}"
-    first = visit(CHAPTER, lambda page: page.add_init_script(script))
+    first = visit(ALONE, lambda page: page.add_init_script(script))
     assert editor_text(bench(first, NAME)) == "answer = 'é'"
     second = first.context.new_page()
     second.goto(first.url)

@@ -1,6 +1,5 @@
 """Written answers, downloads, progress and assignments, as a student and a lecturer use them."""
 
-import json
 import re
 import subprocess
 import sys
@@ -11,38 +10,22 @@ from playwright.sync_api import expect
 
 from banditbook.cli import main
 from banditbook.course.book import read_book
-from support import ROOT, parsed
+from support import ROOT, SITE, parsed
 from support.answers import checked, spoiled
 from support.course import ESTIMATE, EXP3, HOMEWORK, PROOF, graded, lay_out, own_file, zipped
-from support.page import bench, editor_text, press, submit, type_code
+from support.page import (
+    bench,
+    box,
+    download,
+    editor_text,
+    load,
+    press,
+    saved_work,
+    submit,
+    type_code,
+)
 
 ARGUMENT = "By induction, $\\sum_t \\ell_t(J_t) \\le L_T/2$.\nSo a*b*c <b>holds</b>."
-
-
-def box(page, label):
-    root = page.locator(f'[data-written="{label}"]')
-    root.scroll_into_view_if_needed()
-    return root.get_by_role("textbox")
-
-
-def download(page, path):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Download your work").click()
-    saved.value.save_as(path)
-    nbformat.validate(nbformat.read(path, 4))
-    return saved.value.suggested_filename
-
-
-def load(page, path, words):
-    page.get_by_label("Load your work").set_input_files(path)
-    expect(page.locator(".bb-hand-in [role=status]")).to_contain_text(words)
-
-
-def saved_work(page):
-    stored = page.evaluate(
-        "Object.entries(localStorage).filter(([key]) => /^banditbook:/.test(key))"
-    )
-    return {key.rpartition(":")[2]: json.loads(entry)["source"] for key, entry in stored}
 
 
 def test_from_an_assignment_file_through_the_page_and_a_zip_to_a_gradebook(visit, tmp_path, capsys):
@@ -52,7 +35,7 @@ def test_from_an_assignment_file_through_the_page_and_a_zip_to_a_gradebook(visit
     page = visit("work#" + re.search("work.html#(.*)", capsys.readouterr().out)[1])
     expect(page.get_by_role("heading", level=1)).to_contain_text("Homework 1")
     expect(page.locator(".bb-missing")).to_contain_text("best-total")
-    load(page, tmp_path / "hw1-student.ipynb", "Loaded 0 answers")
+    load(page, tmp_path / "hw1-student.ipynb", "Opened hw1-student.ipynb, which has no answers yet")
     expect(page.locator(".bb-task mjx-container:visible").first).to_be_visible()
 
     page.get_by_label("Your name").press_sequentially("Ann Lee")
@@ -82,6 +65,16 @@ def test_from_an_assignment_file_through_the_page_and_a_zip_to_a_gradebook(visit
             answer.get_by_label("Mark").press_sequentially("1.5")
             marking.keyboard.press("Tab")
             expect(answer.get_by_role("status")).to_contain_text("total is now 8.5")
+
+            files = {
+                name.replace("9001", "9002"): text.replace(b"By", b"By strong")
+                for name, text in files.items()
+            }
+            delivery = zipped(tmp_path / "late.zip", files)
+            assert graded(delivery, assignment=assignment)["leeann"]["total"] == "7"
+            marking.reload()
+            marking.get_by_role("button", name="Keep that mark").press("Enter")
+            expect(marking.get_by_role("status").first).to_contain_text("total is now 8.5")
             marking.close()
         finally:
             server.terminate()
@@ -127,12 +120,17 @@ def test_a_chapters_work_moves_to_another_browser_and_overwrites_nothing_unasked
 def test_a_link_that_is_cut_short_says_so_and_its_text_stays_text(visit):
     page = visit("work#assignment=1&name=a&title=<img src=x>&due=&points=[[%22lead-changes%22,2]]")
     expect(page.get_by_role("heading", level=1)).to_contain_text("<img src=x>")
+    address, steps = page.url, page.evaluate("history.length")
+    page.get_by_role("link", name="Skip to main content").press("Enter")
+    page.wait_for_function(f"history.length > {steps}")
+    expect(page).to_have_url(address)
+    expect(page.locator(".bb-task")).to_have_count(1)
     page.evaluate("location.hash = location.hash.slice(0, -3)")
     expect(page.locator(".bb-work")).to_contain_text("cut short")
 
 
 def test_handouts_have_the_sites_numbers_and_the_site_has_their_wheel(site):
-    book, html = read_book(), ROOT / "_build" / "html"
+    book, html = read_book(), SITE
     pages = "".join((html / f"chapters/{one.name}.html").read_text("utf-8") for one in book.pages)
     numbers = re.findall(
         r'id="(?:equation-)?([\w-]+)">\s*(?:<p class="admonition-title">)?'
@@ -150,7 +148,7 @@ def test_handouts_have_the_sites_numbers_and_the_site_has_their_wheel(site):
 
 
 def test_work_from_jupyter_loads_wherever_it_stands(visit, tmp_path):
-    handout = nbformat.read(ROOT / "_build/html/handouts/01-vanilla-bandit-student.ipynb", 4)
+    handout = nbformat.read(SITE / "handouts/01-vanilla-bandit-student.ipynb", 4)
     cells, code = handout.cells, nbformat.v4.new_code_cell
 
     def statement(label):

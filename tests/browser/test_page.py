@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from support import NOTEBOOKS, PAGES, ROOT, labs, slow_except
+from support import NOTEBOOKS, PAGES, SITE, labs, slow_except
 from support.page import live_lab, picture, settle
 from support.site import WITHOUT_STORED
 
@@ -289,5 +289,5 @@ def test_a_page_with_no_lab_loads_no_python(visit):
 
 @pytest.mark.parametrize("chapter", NOTEBOOKS)
 def test_no_progress_bar_or_warning_is_published(chapter):
-    html = (ROOT / "_build" / "html" / "chapters" / f"{chapter}.html").read_text(encoding="utf-8")
+    html = (SITE / "chapters" / f"{chapter}.html").read_text(encoding="utf-8")
     assert "output stderr" not in html

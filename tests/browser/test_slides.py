@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support import ROOT, slow_except
+from support import ROOT, SITE, slow_except
 from support.page import picture, settle
 
 DECKS = sorted(path.stem for path in ROOT.glob("lectures/*.md"))
@@ -106,5 +106,5 @@ def test_the_plan_links_to_every_deck_and_the_offline_book_holds_them(visit):
     assert links.evaluate_all("(all) => all.map((one) => one.pathname.split('/').pop())") == [
         f"{name}.html" for name in DECKS
     ]
-    stored = json.loads((ROOT / "_build" / "html" / "edition.json").read_bytes())["files"]
+    stored = json.loads((SITE / "edition.json").read_bytes())["files"]
     assert {f"slides/{name}.html" for name in DECKS} | {"_static/book/deck.js"} <= stored.keys()

@@ -159,3 +159,10 @@ def test_a_failure_shows_the_smallest_input_with_what_was_expected_and_what_came
 def test_whatever_a_student_runs_comes_back_as_words(source, part, words):
     reply = as_on_the_page("write-the-estimate", source)
     assert words in reply[part] and len(reply[part]) < 21_000 and not reply["passed"]
+
+
+def test_after_a_long_input_the_reason_would_be_missed_so_it_comes_first():
+    code = "def barrier(Z, eta):\n    return right(Z, eta) * (1 + (len(Z) > 99))"
+    one = all_exercises()["log-barrier"][1]
+    source = f"{one.solution.replace(one.answer, 'right')}\n{code.replace('barrier', one.answer)}"
+    assert as_on_the_page(one.name, source)["verdict"].startswith("Not yet. They must be positive")

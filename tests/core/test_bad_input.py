@@ -138,3 +138,27 @@ def test_ordinary_input_is_accepted():
     ).all()
     log = bb.replay(bb.Exp3(0.01), spoiled(np.nan), np.zeros(10))
     assert (log == bb.replay(bb.Exp3(0.01), GOOD, [0] * 10)).all()
+
+
+def test_ordinary_input_is_not_refused():
+    columns = {"a": [0.2] * 9, "b": [0.8] * 9}
+    for setting in (lambda table: table), bb.Stochastic:
+        ours, theirs = (bb.play(bb.Exp3(), setting(x)) for x in (columns, pd.DataFrame(columns)))
+        assert ours.mean_regret == theirs.mean_regret > 0
+    assert bb.coop.Sharing(bb.coop.path(2), pd.Series([1.0, 2.0])).delay == [1, 2]
+    short = bb.lipschitz.Contextual(bb.lipschitz.Problem([0, 1], lambda t, y: abs(y - 0.3)))
+    assert "mine" in bb.race(short, {"mine": bb.lipschitz.ContextualExp3()}, runs=2)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: bb.lipschitz.Problem([0.5], lambda t, y: min(1, y)), "np.minimum for min"),
+        (lambda: bb.sweep(abs, [{"a": 1}]), "map each keyword"),
+        (lambda: bb.tracking.Switching([[0.5, np.nan]], 0), "replay .* only as a plain table"),
+        (lambda: bb.tracking.Switching(bb.tracking.Switching(GOOD, 1), 2), "inside another"),
+    ],
+)
+def test_a_refusal_names_its_cause(call, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        call()

@@ -4,6 +4,7 @@ import runpy
 import shutil
 
 import pytest
+import yaml
 
 from support import ROOT
 from support.course import own_file
@@ -38,3 +39,9 @@ def test_each_documented_change_makes_an_edition(tmp_path, file, old, new, reaso
     replace_in(tmp_path / file, old, new)
     [found] = reasons(tmp_path)
     assert reason in found
+
+
+def test_publishing_does_not_wait_for_macos():
+    jobs = yaml.safe_load((ROOT / ".github" / "workflows" / "book.yml").read_bytes())["jobs"]
+    assert jobs["confinement-on-macos"]["runs-on"].startswith("macos")
+    assert jobs["publish"]["needs"] == "build" and "needs" not in jobs["build"]

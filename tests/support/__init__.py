@@ -1,6 +1,7 @@
 """What several folders of tests share."""
 
 import json
+import os
 import time
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from banditbook.course.book import read_page
 from banditbook.labs import Lab
 
 ROOT = Path(__file__).resolve().parents[2]
+#: The built site that the browser tests read.
+SITE = ROOT / os.environ.get("SITE", "_build/html")
 NOTEBOOKS = {path.stem: path for path in sorted((ROOT / "chapters").glob("*.ipynb"))}
 PAGES = sorted(
     path.relative_to(ROOT / "chapters").with_suffix("").as_posix()

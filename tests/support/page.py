@@ -1,7 +1,9 @@
 """Drive a lab on the published page."""
 
+import json
 import re
 
+import nbformat
 from playwright.sync_api import expect
 
 from banditbook.labs import Choice, Clicks, Seed, Steps, Toggle, Toggles
@@ -76,3 +78,29 @@ def submit(root, source, button="Check"):
     root.get_by_role("textbox").press("ControlOrMeta+a")
     root.page.keyboard.insert_text(source)
     return press(root, button)
+
+
+def box(page, label):
+    root = page.locator(f'[data-written="{label}"]')
+    root.scroll_into_view_if_needed()
+    return root.get_by_role("textbox")
+
+
+def download(page, path, button="Download your work"):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=button).first.click()
+    saved.value.save_as(path)
+    nbformat.validate(nbformat.read(path, 4))
+    return saved.value.suggested_filename
+
+
+def load(page, path, words):
+    page.get_by_label("Load your work").set_input_files(path)
+    expect(page.locator(".bb-hand-in [role=status]")).to_contain_text(words)
+
+
+def saved_work(page):
+    stored = page.evaluate(
+        "Object.entries(localStorage).filter(([key]) => /^banditbook:/.test(key))"
+    )
+    return {key.rpartition(":")[2]: json.loads(entry)["source"] for key, entry in stored}

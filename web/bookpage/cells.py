@@ -71,6 +71,7 @@ def _cells(page: PublicPage, edition: Edition, outputs: Outputs) -> list[Noteboo
             is_answer = bool(labels) or any(node.name == "solution" for node in cell.blocks)
         else:
             cells += [_editor(cell)] if is_editor(cell) else _code(cell, outputs.of_cell(index))
+            cells += [_part("not_run", cell.lab)] if cell.lab and outputs.results is None else []
             labels, is_answer = list(cell.answers), bool(cell.answers)
         cells += [_part("writing", label) for label in labels if exercises[label].written]
         end = len(cells) if is_answer else end

@@ -1,7 +1,6 @@
 """Sphinx's HTML builder, made to write just the pages that would come out differently."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterable
 from functools import cached_property
@@ -17,7 +16,7 @@ from .frames import Frames
 from .mathematics import typeset
 from .runtime import Runtime
 from .sources import Sources, sources_of
-from .tools import digest, sync
+from .tools import digest, is_chosen, sync
 
 #: If set, frames are computed only for the pages that it names. Others get any that are cached.
 FRAMES_VARIABLE = "FRAMES"
@@ -58,9 +57,8 @@ class SiteBuilder(StandaloneHTMLBuilder):
         self.sources.start(self.names)
         pages = self.sources.edition.pages if self.with_frames else {}
         self.frames = {name: Frames(page, self.runtime) for name, page in pages.items()}
-        asked = os.environ.get(FRAMES_VARIABLE)
         for name, frames in self.frames.items():
-            if asked is None or Path(name).name in asked.split():
+            if is_chosen(name, FRAMES_VARIABLE):
                 frames.start()
 
     def wait_for_jobs(self) -> None:

@@ -14,7 +14,10 @@ from .cells import for_download, for_sphinx
 from .edition import edition_of
 from .outputs import Outputs
 from .stamps import stamps_of
-from .tools import WEB, digest, files_in, sync
+from .tools import WEB, digest, files_in, is_chosen, sync
+
+#: If set, only the pages that it names are run. Others have no outputs, unless those are cached.
+RUN_VARIABLE = "RUN_PAGES"
 
 
 class Sources:
@@ -32,12 +35,14 @@ class Sources:
     def start(self, names: Collection[str]) -> None:
         """Begin running those of these pages whose outputs are not cached."""
         for name in names:
-            self.outputs[name].start()
+            if is_chosen(name, RUN_VARIABLE):
+                self.outputs[name].start()
 
     def outdated(self, names: Collection[str]) -> list[str]:
         """Wait for these pages' outputs, and return those whose sources have changed."""
         for name in names:
-            self.outputs[name].wait()
+            if is_chosen(name, RUN_VARIABLE):
+                self.outputs[name].wait()
         return [
             k for k in names if self.stamps.done.get(f"read {k}") != self._key(k, self._text(k))
         ]

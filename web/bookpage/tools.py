@@ -1,6 +1,7 @@
 """Where the build keeps things, and how it names contents and calls other programs."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -43,6 +44,11 @@ def digest(parts: Iterable[object]) -> str:
             hashlib.sha256(data if isinstance(data, bytes) else ascii(data).encode()).digest()
         )
     return whole.hexdigest()[:12]
+
+
+def is_chosen(page: str, variable: str) -> bool:
+    """Whether the environment variable lists the page. If it is not set, every page is chosen."""
+    return variable not in os.environ or Path(page).name in os.environ[variable].split()
 
 
 def files_in(*folders: Path) -> list[Path]:

@@ -47,7 +47,7 @@ async function store(old, progress) {
       if (!(await fits(await cache.match(address)))) {
         const before = old && (await caches.match(address, { cacheName: old.name }));
         const response = (await fits(before)) ? before : new Response(await download(address, FRESH));
-        listed.unfinished ||= !(await fits(response));
+        if (!(await fits(response))) listed.unfinished = true;
         await cache.put(address, response);
       }
       done += size;

@@ -28,7 +28,7 @@ const shelves = () => JSON.parse(load(SHELVED)?.source ?? "[]");
 export function switchTo(name, owner = student(), index = undefined) {
   const before = shelves();
   const wanted = before[index] ?? before.find((one) => one.name && name && one.name === name);
-  const entries = ownNames().map((one) => [one, load(one)]);
+  const entries = ownNames().flatMap((one) => (one === STUDENT ? [] : [[one, load(one)]]));
   const after = [...before, ...(hasWork() ? [{ name: owner, entries }] : [])];
   if (!save(SHELVED, JSON.stringify(after))) {
     save(SHELVED, JSON.stringify(before));

@@ -28,6 +28,7 @@ def _for_each_agent(name: str, given: Any, network: Network) -> list[int]:
     values = list(given)
     if len(values) != len(network):
         raise ValueError(f"{name} has {len(values)} entries for {len(network)} agents")
+    values = [int(one) if isinstance(one, float) and one.is_integer() else one for one in values]
     pairs = zip(network.agents, values, strict=True)
     return [whole(f"the {name} of agent {agent!r}", value, least=0) for agent, value in pairs]
 

@@ -84,9 +84,9 @@ class Stochastic(Fixed):
 
     def __init__(self, means: ArrayLike | dict[Any, float], rounds: int | None = None) -> None:
         names = column_names(means)
-        values = validate.numeric(
-            "means", list(means.values()) if isinstance(means, dict) else means
-        )
+        if isinstance(means, dict):  # each action's mean, or its column of means
+            means = validate.numeric("means", list(means.values())).T
+        values = validate.numeric("means", means)
         table = validate.loss_table(values[None] if values.ndim == 1 else values, "means").copy()
         if values.ndim == 1:
             length = validate.whole("with one mean for each action, rounds", rounds)

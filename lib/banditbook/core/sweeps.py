@@ -55,6 +55,8 @@ def sweep(
     >>> sweep(pow, {"base": [2, 3], "exp": [2]})
     [{'base': 2, 'exp': 2, 'result': 4}, {'base': 3, 'exp': 2, 'result': 9}]
     """
+    if not hasattr(grid, "items"):
+        raise TypeError('the grid must map each keyword to its values, as in {"eta": [0.1, 1]}')
     axes = {}
     for name, values in grid.items():
         listed = [] if isinstance(values, str) or not isinstance(values, Iterable) else list(values)

@@ -1,7 +1,7 @@
 """Checks of what callers pass in. Each raises an error that names the cause."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from numbers import Integral, Real
@@ -95,12 +95,18 @@ def sharing_memory(games: int) -> Iterator[None]:
         _sharers.reset(token)
 
 
+def _is_column(values: object) -> bool:
+    return np.iterable(values) and not isinstance(values, str) and not hasattr(values, "keys")
+
+
 def numeric(name: str, values: ArrayLike) -> Floats:
     """`values` as an array of floats, refusing ragged rows, text, masks and complex numbers."""
     if isinstance(values, str | PathLike):
         raise ValueError(
             f"{name} is given as {values!r:.60}. Read a file with bb.read_losses first"
         )
+    if isinstance(values, Mapping) and all(map(_is_column, values.values())):
+        return numeric(name, list(values.values())).T  # as a data frame would have it
     if hasattr(values, "isna"):  # pandas has marks of its own for a missing value
         with suppress(TypeError, ValueError):
             values = cast(Any, values).to_numpy(dtype=float, na_value=np.nan)
@@ -111,7 +117,8 @@ def numeric(name: str, values: ArrayLike) -> Floats:
     except ValueError:
         raise ValueError(f"{name} has rows of different lengths") from None
     if array.dtype.kind == "O" and array.ndim == 0 and not isinstance(values, Real):
-        raise ValueError(f"{name} must hold real numbers; got a {type(values).__name__}")
+        nested = ". One setting cannot be put inside another" * hasattr(values, "rules")
+        raise ValueError(f"{name} must hold real numbers, not {type(values).__name__}{nested}")
     if array.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype.name} values")
     fits(f"{name} of shape {array.shape}", array.size)
@@ -147,4 +154,12 @@ def loss_table(losses: ArrayLike, name: str = "losses") -> Floats:
             f"{name} must be a table of rounds by actions (2-D), but its shape is {table.shape}"
         )
     words = "that of action {1} in round {0}".format
-    return np.ascontiguousarray(unit_interval(table, name, words))
+    try:
+        return np.ascontiguousarray(unit_interval(table, name, words))
+    except ValueError:
+        for t, action in np.argwhere(np.isnan(table))[:1]:
+            raise ValueError(
+                f"all {name} are needed, but {words(t, action)} is NaN, or missing (counting from "
+                "0). Only replay takes a log with gaps, and only as a plain table"
+            ) from None
+        raise

@@ -25,6 +25,7 @@ NO_DELIMITER = r"""\"[^"\r\n]*"|["']|(?<=[^\W\d])[,;] (?=[^\W\d]|\d+ [^\W\d])"""
 #: In a sheet's XML, a formula with no result, as programs that write workbooks leave it.
 UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
+RESULT = re.compile(rb"</f><v>([^<]*)</v>")
 STRICT = b"http://purl.oclc.org/ooxml/"
 
 MOST_CELLS, MOST_COLUMNS = 26_000_000, 20_000
@@ -87,6 +88,13 @@ def _as_text(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
+def _is_computed(archive: zipfile.ZipFile) -> bool:
+    """Whether formulas have results. XlsxWriter stores 0 for each, and asks for a recalculation."""
+    xml = b"".join(map(archive.read, archive.infolist()))
+    are_zeros = b'fullCalcOnLoad="1"' in xml and set(RESULT.findall(xml)) == {b"0"}
+    return not (are_zeros or UNCOMPUTED.search(xml))
+
+
 def _transitional(archive: zipfile.ZipFile) -> bytes:
     """A "Strict Open XML" workbook under the usual names, which openpyxl knows."""
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
@@ -104,7 +112,7 @@ def _workbook_rows(data: bytes, sheet: str | None) -> Source:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_MB * 10**6:
             raise OverflowError
         data = _transitional(archive) if STRICT in archive.read("_rels/.rels") else data
-        computed = not any(UNCOMPUTED.search(archive.read(part)) for part in archive.infolist())
+        computed = _is_computed(archive)
         with warnings.catch_warnings(action="ignore"):  # of styles and the like, which we ignore
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
             names = [one.title for one in book.worksheets]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..core import Floats, Game
+from ..core import Floats, Game, Unplayable
 from ..core.validate import between, rates, whole
 from .problem import SHAPES, Shape
 
@@ -45,5 +45,5 @@ def checked_size(rounds: int, dimension: int) -> tuple[int, int]:
 def share(rounds: int, formula: float) -> float:
     """A theory's share of exploration, which is strictly between 0 and 1 only from 3 rounds up."""
     if rounds < 3:
-        raise ValueError(f"a learner that explores needs at least 3 rounds; got {rounds}")
+        raise Unplayable(f"a learner that explores needs at least 3 rounds; got {rounds}")
     return formula

@@ -151,7 +151,10 @@ class Problem:
         try:
             row = numeric(f"the loss of round {t}", self.loss(t, actions.copy()))
         except (TypeError, ValueError) as error:
-            error.add_note("In loss(t, y), t is the round's index and y is an array of actions.")
+            error.add_note(
+                "In loss(t, y), t is the round's index and y is an array of actions. So write "
+                "np.minimum for min, and np.where for if."
+            )
             raise
         if row.shape != actions.shape:
             raise ValueError(

@@ -44,8 +44,8 @@ class CodeCell:
 
     @property
     def python(self) -> str:
-        """Its source, or if that has Jupyter's `%` or `!` commands, its statements without them."""
-        if re.search(r"^\s*[%!]", self.source, re.M) and not self.cell.error:
+        """Its source, or if that has Jupyter's commands or prompts, its statements without them."""
+        if re.search(r"^\s*([%!]|>>>|In \[)", self.source, re.M) and not self.cell.error:
             return "\n".join(one.text for one in self.cell.statements)
         return self.source
 

@@ -128,9 +128,10 @@ def grade(
 
     limits = Limits(time_limit, memory_limit, not unconfined)
     private = [Path(one) for one in (source, folder, chapters, assignment, gradebook) if one]
-    trial = CheckRunner(limits, private)
-    for task in {task.page: task for task in work.tasks if task.exercise.answer}.values():
-        trial.dry_run(task)
+    trial, known = CheckRunner(limits, private), {part.label for part in record.parts}
+    new = (task for task in work.tasks if task.exercise.answer and task.label not in known)
+    for task in {task.page: task for task in new}.values():
+        trial.dry_run(task)  # so that a check which cannot be set up is refused before any writing
     with only_grader(folder):
         before, seed = _prepare(_parts(work, contents), folder, seed, force)
         runner = CheckRunner(limits, private, seed, folder / VERDICTS)
