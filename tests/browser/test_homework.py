@@ -111,6 +111,7 @@ def test_a_chapters_work_moves_to_another_browser_and_overwrites_nothing_unasked
     expect(other.get_by_label("Your name")).to_have_value("Zoë")
     expect(other.locator(f'[data-progress="{coded}"] [data-done]')).to_have_count(2)
     expect(other.get_by_text(f"2 of {len(parsed(chapter).exercises)} done")).to_be_visible()
+    other.on("dialog", lambda dialog: dialog.accept())  # these files have no name in them
     load(other, ROOT / "tests/reference/download-format-1.ipynb", "Loaded 1 answer from")
     expect(other.locator(f'[data-progress="{ESTIMATE}"]')).to_contain_text("begun")
     load(other, ROOT / "tests/reference/handout-format-1.ipynb", "Loaded 3 answers")

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support.course import ESTIMATE, PROOF, graded, lay_out, notebook_of
+from support.course import ESTIMATE, PROOF, graded, lay_out, notebook_of, proof
 from support.page import bench, box, download, editor_text, load, saved_work, submit, type_code
 
 LINK = f"work#assignment=1&name=a&title=A&due=&points=[[%22{PROOF}%22,2]]"
@@ -37,13 +37,13 @@ def test_download_all_holds_every_editor_and_loads_back(visit, tmp_path):
     box(page, PROOF).fill("Mine.")
     (tmp_path / "in").mkdir()
     download(page, file := tmp_path / "in" / "jo.ipynb", "Download all")
-    load(other := visit("work"), file, "Loaded 2 answers and 3 other editors from jo.ipynb.")
+    load(other := visit("work"), file, "Loaded 2 answers and the code of 3 editors")
     assert own(other) == ELSEWHERE | {f"written/{PROOF}": "Mine."}
     assert graded(file.parent)["jo"]["notes"] == ""  # the lab's code is no try at an exercise
 
     lay_out(tmp_path, {"entry.ipynb": notebook_of(f"rate = 1\n{ENTRY}", format=2)})
-    other.once("dialog", lambda dialog: dialog.accept())
-    load(other, tmp_path / "entry.ipynb", "Loaded 1 other editor")
+    other.on("dialog", lambda dialog: dialog.accept())
+    load(other, tmp_path / "entry.ipynb", "Loaded the code of 1 editor")
     assert own(other)["entry"] == f"rate = 1\n{ENTRY}"
 
 
@@ -69,7 +69,30 @@ def test_two_students_at_one_browser_keep_their_work_apart(visit, tmp_path):
     box(page, PROOF).fill("Cy's proof.")
     page.get_by_role("button", name="Clear my work").click()
     expect(page.get_by_label("Your name")).to_have_value("")
-    assert "Cy" not in str(saved_work(page)) and "Ann's proof" in str(saved_work(page))
+    assert "Cy" not in str(saved_work(page))
+    page.get_by_label("Your name").press_sequentially("ann lee")
+    expect(box(page, PROOF)).to_have_value("")
+    page.keyboard.press("Enter")
+    expect(box(page, PROOF)).to_have_value("Ann's proof.")
+
+
+def test_work_changes_its_owner_only_when_someone_says_so(visit, tmp_path):
+    page = visit(LINK)
+    box(page, PROOF).fill("A stranger's.")
+    bobs = notebook_of(("markdown", "**Your name:** Bob"), *proof(PROOF, "Bob's."), format=2)
+    page.once("dialog", lambda dialog: dialog.accept())
+    load(page, lay_out(tmp_path, {"bob.ipynb": bobs}) / "bob.ipynb", "no name, which has been put")
+    assert "A stranger's." in saved_work(page)["student/shelved"]
+    for name in "", "Bob Ray":  # each question is cancelled
+        page.get_by_label("Your name").fill(name)
+        page.keyboard.press("Tab")
+        expect(page.get_by_label("Your name")).to_have_value("Bob")
+    page.get_by_label("Your name").fill("Cy")
+    page.reload()
+    expect(page.get_by_role("button", name="Not Bob?")).to_be_visible()
+    unsigned = lay_out(tmp_path, {"x.ipynb": notebook_of(ENTRY, format=2)}) / "x.ipynb"
+    load(page, unsigned, "Bob's work, which has been put aside")
+    assert own(page) == {"entry": ENTRY}
 
 
 @pytest.mark.slow
@@ -85,4 +108,5 @@ def test_an_editor_follows_its_student_and_a_check_that_is_overtaken_says_so(vis
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Clear my work").click()
     expect(root.get_by_role("status")).to_have_text("")
+    root.get_by_role("textbox").press("ControlOrMeta+z")
     assert editor_text(root) == starter and not own(page)

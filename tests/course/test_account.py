@@ -67,6 +67,29 @@ def test_a_row_for_work_on_paper_reaches_the_gradebook_and_lines_of_sums_do_not(
     assert "unnamed row 1: no row has that name" in said and "typed:\n    unnamed row 2" in said
 
 
+def test_a_row_for_work_on_paper_is_refused_if_one_of_its_marks_is_no_number(course):
+    course.append("Pat,,,,5/6,,1\n")
+    with pytest.raises(ValueError, match="Pat has '5/6'"):
+        course.grade()
+
+
+def test_of_two_rows_for_one_student_the_one_with_a_typed_id_counts(course):
+    course.append("Ann,,,,2\n")
+    marks, said = course.fill()
+    assert marks[0] == "" and "ann and Ann: Ann" in said
+    type_into(course.out, {"Ann": {"id": "1"}})
+    assert course.fill()[0][0] == "2"
+
+
+def test_a_late_supplement_leaves_the_earlier_answers_in_place(course):
+    type_into(course.out, {"ann": {PROOF: "2"}})
+    first, course.source = course.source, course.folder / "late"
+    lay_out(course.source, {"ann_LATE_1_20_scan.pdf": "%PDF"})
+    assert (course.grade().rows["ann"]["total"], course.grade().rows["ann"]["late"]) == ("2", "yes")
+    course.source = first
+    assert "taken from an earlier hand-in" in course.grade().rows["ann"]["notes"]
+
+
 def test_an_excusal_or_a_mark_given_by_hand_stays_unless_told_otherwise(course):
     type_into(course.out, {"ann": {PROOF: "1"}})
     marks, said = course.fill("2.00", "EX")

@@ -143,7 +143,7 @@ def test_grading_is_a_function_of_plain_arguments(tmp_path, capsys):
     lay_out(tmp_path, {"in/ann.ipynb": notebook_of(cell(ESTIMATE)), "hw1.toml": HOMEWORK})
     done = grade(str(tmp_path / "in"), str(tmp_path / "hw1.toml"), seed=7)
     assert (done.out, done.seed, done.rows["ann"]["total"]) == (tmp_path / "in-marks", 7, "3")
-    assert str(done).startswith("Graded 1 students with seed 7") and not capsys.readouterr().out
+    assert str(done).startswith("Graded 1 student with seed 7") and not capsys.readouterr().out
     for wrong in {"seed": -1}, {"time_limit": 0.5}, {"out_of": 0}, {"chapter": 1}:
         with pytest.raises(ValueError, match=next(iter(wrong))):
             grade(tmp_path / "in", tmp_path / "hw1.toml", **wrong)

@@ -215,18 +215,69 @@ def test_a_later_download_is_the_same_student_and_another_persons_file_is_not(tm
 
 def test_work_that_comes_by_mail_joins_the_students_row(tmp_path):
     first = {"Ann Lee_5_assignsubmission_file/a.ipynb": work("Ann Lee", "Old.")}
-    names, page = batches(tmp_path, ("in", first), ("mail", {"Ann.ipynb": work("Ann Lee", "New.")}))
+    mail = {"hw-student.ipynb": work("Ann B. Lee", "New.")}
+    names, page = batches(tmp_path, ("in", first), ("mail", mail))
     assert names == ["Ann Lee"] and "New." in page
-    assert "Ann Lee,Ann Lee,5," in (tmp_path / "out" / "marks.csv").read_text("utf-8")
+    assert "Ann Lee,Ann B. Lee,5," in (tmp_path / "out" / "marks.csv").read_text("utf-8")
+
+
+def test_an_unsigned_file_with_the_handouts_name_is_nobodys_but_its_own(tmp_path):
+    deliveries = [
+        ("cy", {"hw-student.ipynb": work()}),
+        ("di", {"hw-student.ipynb": work("Di Fox")}),
+    ]
+    assert batches(tmp_path, *deliveries, *deliveries)[0] == ["hw-student", "hw-student (Di Fox)"]
+
+
+def test_a_namesakes_mail_does_not_get_the_other_ones_row(tmp_path):
+    export = "Student,ID,SIS User ID,Homework 1 (2)\nWei Zhang,101,S101,\nWei Zhang,103,S103,\n"
+    files = {"zhangwei_101_9_a.ipynb": work("Wei Zhang"), "ann_5_8_a.ipynb": work()}
+    with_id = files | {"Wei Zhang S103.ipynb": work("Wei Zhang", "His.")}
+    (first := tmp_path / "first").mkdir()
+    rows, said = entered(first, with_id, export, {"zhangwei": 2, "Wei Zhang S103": {"id": "S103"}})
+    assert [row[-1] for row in rows] == ["2", "0"]
+    rows, said = entered(
+        tmp_path, files | {"Wei Zhang.ipynb": work("Wei Zhang", "His.")}, export, {}
+    )
+    assert [row[-1] for row in rows] == ["", ""] and "zhangwei: it could be Wei Zhang" in said
+
+
+def test_a_nickname_is_no_second_person(tmp_path):
+    files = {"smith_1_8_a.ipynb": work("William Smith"), "smith_1_9_b.ipynb": work("Will Smith")}
+    assert students(tmp_path, files)[1] == [("smith", "1")]
+    assert not read_delivery(tmp_path / "in.zip").unused
+
+
+def test_a_students_zip_inside_a_sections_is_opened(tmp_path):
+    own = zipped(tmp_path / "own.zip", {"a.ipynb": work()}).read_bytes()
+    section = zipped(tmp_path / "section.zip", {"ann.zip": own, "bob.ipynb": work()}).read_bytes()
+    delivery = read_delivery(zipped(tmp_path / "in.zip", {"section 1.zip": section}))
+    assert [(one.name, len(one.notebooks())) for one in delivery.students] == [
+        ("ann", 1),
+        ("bob", 1),
+    ]
+
+
+def test_a_mark_typed_for_one_member_counts_for_the_group(tmp_path):
+    both = listing(("Ann", 1)).replace("  :output", "  - :name: Bob\n    :sid: '2'\n  :output")
+    files = {"submission_metadata.yml": both, "submission_0/a.ipynb": work()}
+    rows, _ = entered(tmp_path, files, "Name,SID,Homework 1\nAnn,1,\nBob,2,\n", {"Ann": 2})
+    assert [row[-1] for row in rows] == ["2", "2"]
+
+
+def test_the_later_download_counts_even_if_a_delivery_is_saved_over_another(tmp_path):
+    path, time = "Ann_5_assignsubmission_file/a.ipynb", "2027-01-0{}T00:00:00Z".format
+    new, old = (work(text=text, format=2, saved=time(k)) for text, k in [("New.", 2), ("Old.", 1)])
+    assert "New." in batches(tmp_path, ("in", {path: new}), ("in", {path: old}))[1]
 
 
 def test_an_older_hand_in_from_moodle_never_replaces_a_newer(tmp_path):
     path = "Ann_5_assignsubmission_file/a.ipynb"
     os.utime(lay_out(tmp_path / "first", {path: work(text="Old.")}) / path, (1e9, 1e9))
     _, page = batches(tmp_path, ("late", {path: work(text="New.")}), ("first", {}))
-    assert "New." in page and "older hand-in" in (tmp_path / "out" / "account.txt").read_text(
-        "utf-8"
-    )
+    assert "New." in page and "A later hand-in counts" in (
+        tmp_path / "out" / "account.txt"
+    ).read_text("utf-8")
 
 
 @pytest.mark.parametrize(("zone", "late"), [("Asia/Tokyo", "no"), ("America/Chicago", "yes")])

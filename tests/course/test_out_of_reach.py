@@ -121,6 +121,7 @@ got = answer.values()
 assert got[:5] == [(1, None), {2: {3}}, fractions.Fraction(1, 3), 2j, range(3)]
 assert got[5].b == 2 and type(got[6]) is np.float32 and got[7].dtype == bool and got[8] == Point(4)
 assert nx.is_connected(got[9]) and isinstance(got[9], nx.Graph) and list(got[10]) == [0, 1]
+assert got[11][5] == 0 and got[12][5] == [] and got[11].most_common() == [(1, 2)]
 items, array, draws = [3, 1], np.ones(2), np.random.default_rng(1)
 answer.change(items, array, rng=draws)
 assert items == [1, 3] and array[0] == 0 and draws.random() == np.random.default_rng(1).random(2)[1]
@@ -151,7 +152,8 @@ class answer:
     def values():
         pair = collections.namedtuple("Pair", "a b")(1, 2)
         plain = [(1, None), {2: {3}}, fractions.Fraction(1, 3), 2j, range(3), pair, np.float32(1)]
-        return [*plain, np.eye(2) > 0, Point(4), nx.path_graph(3), (k for k in range(2))]
+        plain += [np.eye(2) > 0, Point(4), nx.path_graph(3), (k for k in range(2))]
+        return [*plain, collections.Counter([1, 1]), collections.defaultdict(list)]
     def change(items, array, rng): items.sort(); array[0] = 0; rng.random()
     def use(machine, f): return f(sum(machine.pull(arm) for arm in range(len(machine))))
     def refuse(): raise KeyError("no such")

@@ -5,7 +5,8 @@ import codecs
 import pytest
 
 from banditbook.course.marks.manual_edits import merge_manual_edits
-from banditbook.course.marks.record import GradingRecord, Marked, Part
+from banditbook.course.marks.marked import Marked
+from banditbook.course.marks.record import GradingRecord, Part
 from banditbook.course.marks.results import write_results
 from banditbook.course.marks.server import MarkingServer
 from banditbook.course.marks.storage import read_record

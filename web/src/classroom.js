@@ -1,6 +1,7 @@
 import { h } from "./dom.js";
 import { offerEntry } from "./entry.js";
 import { downloadAllButton, handIn } from "./handin.js";
+import { notYouButton } from "./identity.js";
 import { inSite } from "./notebook.js";
 import { Workbench } from "./workbench.js";
 import { Writing } from "./writing.js";
@@ -11,7 +12,7 @@ export function openExercises(parent, python, setUp) {
     (root) => new Workbench(root, python, root.dataset.exercise && setUp),
   );
   const boxes = [...parent.querySelectorAll(".bb-writing")].map((root) => new Writing(root));
-  for (const { hint } of [...benches, ...boxes]) hint.before(downloadAllButton());
+  for (const { hint } of [...benches, ...boxes]) hint.before(downloadAllButton(), notYouButton());
   return benches;
 }
 

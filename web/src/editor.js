@@ -7,7 +7,7 @@ import {
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { Prec } from "@codemirror/state";
+import { EditorState, Prec } from "@codemirror/state";
 import { keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { EditorView, minimalSetup } from "codemirror";
@@ -24,28 +24,29 @@ export function makeEditor(parent, { text, label, onchange, submit }) {
     submit();
     return true;
   };
-  const view = new EditorView({
-    parent,
-    doc: text,
-    extensions: [
-      // Nothing completes words or closes brackets: what is typed is what appears.
-      minimalSetup,
-      lineNumbers(),
-      bracketMatching(),
-      indentOnInput(),
-      python(),
-      indentUnit.of("    "),
-      syntaxHighlighting(highlighting),
-      Prec.high(keymap.of([{ key: "Shift-Enter", run }, indentWithTab])),
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: 0 }),
-      EditorView.updateListener.of((update) => update.docChanged && onchange()),
-    ],
-  });
+  const extensions = [
+    // Nothing completes words or closes brackets: what is typed is what appears.
+    minimalSetup,
+    lineNumbers(),
+    bracketMatching(),
+    indentOnInput(),
+    python(),
+    indentUnit.of("    "),
+    syntaxHighlighting(highlighting),
+    Prec.high(keymap.of([{ key: "Shift-Enter", run }, indentWithTab])),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: 0 }),
+    EditorView.updateListener.of((update) => update.docChanged && onchange()),
+  ];
+  const view = new EditorView({ parent, doc: text, extensions });
   // The page's shortcuts, such as "/" for search, do not know that this is a text field.
   view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return {
     get text() {
       return view.state.doc.toString();
+    },
+    /** Show this text, with nothing to undo: what was there may be another person's. */
+    restart(doc) {
+      view.setState(EditorState.create({ doc, extensions }));
     },
     set text(insert) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });

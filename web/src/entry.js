@@ -1,7 +1,7 @@
 // An entry to a class tournament, as the notebook that `banditbook tournament` reads.
 import { button, h } from "./dom.js";
 import { downloadWork } from "./handin.js";
-import { nameField } from "./people.js";
+import { nameField, sharedComputer } from "./identity.js";
 import { ENTERS } from "./unpack.js";
 
 const UNMARKED = "Nothing is marked as your entry. End your code with: bb.arena.enter(Entry())";
@@ -16,5 +16,6 @@ export function offerEntry(bench, setUp) {
     if (!status.textContent) downloadWork({ ...work, entry: { setUp, source: text } });
   };
   const offer = button("Download your entry", download, { class: "bb-button bb-primary" });
-  bench.output.before(h("div", { class: "bb-actions" }, nameField(), offer, status));
+  bench.root.prepend(h("div", { class: "bb-actions" }, nameField()));
+  bench.output.before(h("div", { class: "bb-actions" }, offer, status), sharedComputer());
 }

@@ -1,19 +1,26 @@
 // Take work out of the browser as one file, and bring it into another.
 import { assignments, fetchCatalogue } from "./catalogue.js";
 import { button, download, h } from "./dom.js";
+import { askName, nameField, sharedComputer } from "./identity.js";
 import { loadWork } from "./loading.js";
 import { asNotebook } from "./notebook.js";
-import { nameField, sharedComputer, student } from "./people.js";
-import { isEditor, load, ownNames, STUDENT, save, writingOf } from "./saved.js";
+import { student } from "./people.js";
+import { isEditor, load, ownNames, STUDENT, watch, writingOf } from "./saved.js";
 
 const FRAGILE =
   "Your work is saved only in this browser, and a browser may clear its storage: Safari can after a week " +
   "away. Download all of it now and then. Loading the file brings it back, here or in another browser.";
 const PRIMARY = { class: "bb-button bb-primary" };
 
+const sign = () => student() || askName("Your name, to go in the file:");
+
 /** `work` is { name, title, sources, about }. */
 export function downloadWork(work) {
-  if (!student()) save(STUDENT, prompt("Your name, to go in the file:") ?? "");
+  sign();
+  saveFile(work);
+}
+
+function saveFile(work) {
   const name = `${[work.name, "work", ...(student().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])].join("-")}.ipynb`;
   download(name, JSON.stringify(asNotebook(work), null, 1), "application/x-ipynb+json");
 }
@@ -38,8 +45,13 @@ async function allWork() {
   return { name: "bandits", title: "Your work on the whole book", sources, editors, about: { opened } };
 }
 
+async function downloadAll() {
+  sign(); // first, as a name may bring back work that was put aside
+  saveFile(await allWork());
+}
+
 export const downloadAllButton = (text = "Download all", attributes = {}) =>
-  button(text, async () => downloadWork(await allWork()), {
+  button(text, downloadAll, {
     title: "Your name and all your work on the whole book, with the arena's editors and your edits to labs",
     ...attributes,
   });
@@ -50,6 +62,7 @@ export const downloadAllButton = (text = "Download all", attributes = {}) =>
  */
 export function handIn(work, onload = () => {}) {
   const status = h("p", { role: "status" });
+  watch(STUDENT, () => student() || status.replaceChildren()); // the work has been cleared
   const picker = h("input", {
     type: "file",
     async onchange() {

@@ -1,6 +1,6 @@
 // Bring a student's work into this browser from a file, without losing or mixing anyone's.
 import { assignments, fetchCatalogue, remember } from "./catalogue.js";
-import { mayBeOne, student, switchTo, whose } from "./people.js";
+import { hasWork, isSameName, mayBeOne, putAside, signAs, student, whose } from "./people.js";
 import { load, ownNames, STUDENT, save, UNSAVED, writingOf } from "./saved.js";
 import { SHARED } from "./shared.js";
 import { aboutOf, workIn } from "./unpack.js";
@@ -29,16 +29,18 @@ function adopt({ assignment, own }, isHandout) {
   remember(known?.assignment ?? assignment, wanted ? own : undefined);
 }
 
-/** If the browser's work is not the signer's, put it aside. Returns what was done, in words. */
-function makeRoomFor(signer, unclaimed) {
+/**
+ * Whether the browser's work may be joined by that of a file, asking where names do not settle it.
+ * `isUnclaimed` says that the browser has answers which the file lacks.
+ */
+function isSamePerson(signer, isUnclaimed) {
   const owner = student();
-  const question =
-    `This browser has work with no name on it, which is not in ${signer}'s file. Is it yours?\n\n` +
-    "OK keeps it with yours. Cancel puts it aside.";
-  const isOthers = owner ? !mayBeOne(owner, signer) : signer && unclaimed && !confirm(question);
-  if (isOthers) switchTo(signer);
-  else if (!owner && signer) save(STUDENT, signer);
-  return isOthers && `This browser held ${whose(owner)}, which has been put aside.`;
+  const asked = (question) => confirm(`${question}\n\nOK joins the two. Cancel puts ${whose(owner)} aside.`);
+  if (isSameName(owner, signer) || !hasWork()) return true;
+  if (!owner)
+    return !isUnclaimed || asked(`This browser has work with no name on it. Is it ${signer}'s too?`);
+  if (!signer) return asked(`This file has no name in it. Is it ${owner}'s?`);
+  return mayBeOne(owner, signer) && asked(`This file is ${signer}'s. Is that the same person as ${owner}?`);
 }
 
 /** Returns what happened, in words, and the assignment that the file belongs to. */
@@ -55,26 +57,43 @@ export async function loadWork(file) {
 
   const isWork = (name, entry) =>
     name !== STUDENT && ![slots.get(name)?.blank, "", undefined].includes(entry?.source.trim());
-  const unclaimed = ownNames().some((name) => isWork(name, load(name)) && !entries.has(name));
-  const shelved = makeRoomFor(entries.get(STUDENT)?.source ?? "", unclaimed);
-
   const offered = [...entries].filter(([name, entry]) => isWork(name, entry));
+  const [owner, signer] = [student(), entries.get(STUDENT)?.source ?? ""];
+  const isUnclaimed = ownNames().some((name) => isWork(name, load(name)) && !entries.has(name));
+  let isAside = Boolean(offered.length || signer) && !isSamePerson(signer, isUnclaimed);
+  if (isAside) putAside();
+
   const same = (name, entry) => load(name)?.source.trim() === entry.source.trim();
-  const clashes = offered.filter(([name, entry]) => isWork(name, load(name)) && !same(name, entry));
-  const listed = clashes.map(([name]) => `\n• ${slots.get(name)?.words ?? name}`).join("");
-  const question = `This browser has different work for:${listed}\n\nReplace it with the file's? Cancel keeps it.`;
-  const kept = clashes.length && !confirm(question) ? clashes : [];
+  const clashing = () => offered.filter(([name, entry]) => isWork(name, load(name)) && !same(name, entry));
+  const declines = (question) => {
+    const listed = clashing().map(([name]) => `\n• ${slots.get(name)?.words ?? name}`);
+    return !confirm(`This browser has different work for:${listed.join("")}\n\n${question}`);
+  };
+  let kept = [];
+  if (!student() && signer && clashing().length) {
+    // It may be a stranger's, so it is never simply replaced.
+    if (declines(`It has no name on it. Put it aside? Cancel keeps it, as ${signer}'s own.`))
+      kept = clashing();
+    else putAside();
+    isAside ||= !kept.length;
+  }
+  if (signer) signAs(signer);
+  if (!kept.length && clashing().length && declines("Replace it with the file's? Cancel keeps it."))
+    kept = clashing();
   const taken = offered.filter((offer) => !kept.includes(offer));
   const stored = taken.map(([name, entry]) => same(name, entry) || save(name, entry.source, entry.passed));
   const answers = taken.filter(([name]) => slots.has(name)).length;
   const editors = taken.length - answers;
-  const loaded = [answers && count(answers, "answer"), editors && count(editors, "other editor")];
+  const loaded = [
+    answers && count(answers, "answer"),
+    editors && `the code of ${count(editors, "editor")} in the arena or the labs`,
+  ];
   const words = [
     taken.length
       ? `Loaded ${loaded.filter(Boolean).join(" and ")} from ${file.name}.`
       : `Opened ${file.name}${offered.length ? "" : ", which has no answers yet"}.`,
     kept.length && `Kept ${kept.length} of this browser's own.`,
-    shelved,
+    isAside && `This browser held ${whose(owner)}, which has been put aside.`,
     left && `${count(left, "other cell")} had no place on the page, and stayed in the file.`,
     stored.includes(false) && UNSAVED,
   ];

@@ -1,6 +1,5 @@
 // One browser may serve several students. It shows one person's work, and keeps the others' aside.
-import { button, h } from "./dom.js";
-import { bind, load, ownNames, remove, SHELVED, STUDENT, save, watch } from "./saved.js";
+import { load, ownNames, remove, SHELVED, STUDENT, save } from "./saved.js";
 
 const wordsOf = (name) =>
   name
@@ -9,75 +8,68 @@ const wordsOf = (name) =>
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
-/** Whether two names may be one person's. One may be shorter, or blank. */
-export function mayBeOne(one, other) {
-  const [few, many] = [wordsOf(one), wordsOf(other)].sort((a, b) => a.length - b.length);
-  return few.every((word) => many.includes(word));
-}
+/** Whether all the words of one name are in the other. */
+const isWithin = (one, other) => wordsOf(one).every((word) => wordsOf(other).includes(word));
+export const isSameName = (one, other) => isWithin(one, other) && isWithin(other, one);
+export const mayBeOne = (one, other) => isWithin(one, other) || isWithin(other, one);
 
 export const student = () => load(STUDENT)?.source.trim() ?? "";
 export const whose = (name) => (name ? `${name}'s work` : "the work with no name");
-const hasWork = () => ownNames().some((name) => name !== STUDENT && load(name)?.source.trim());
+const present = () =>
+  ownNames().flatMap((name) => (name !== STUDENT && load(name)?.source ? [[name, load(name)]] : []));
+export const hasWork = () => present().length > 0;
+
 /** The work that has been put aside, as a list of { name, entries }. */
-const shelves = () => JSON.parse(load(SHELVED)?.source ?? "[]");
+export const shelves = () => JSON.parse(load(SHELVED)?.source ?? "[]");
 
-/**
- * Put the present work aside under `owner`, and show that of `name`: the shelf at `index`, or else
- * the one with that name, if any. Throws, and changes nothing, if the storage is full.
- */
-export function switchTo(name, owner = student(), index = undefined) {
+export function clearWork() {
+  for (const name of ownNames()) remove(name);
+}
+
+/** Put the present work aside. Throws, and changes nothing, if the storage is full. */
+export function putAside() {
   const before = shelves();
-  const wanted = before[index] ?? before.find((one) => one.name && name && one.name === name);
-  const entries = ownNames().flatMap((one) => (one === STUDENT ? [] : [[one, load(one)]]));
-  const after = [...before, ...(hasWork() ? [{ name: owner, entries }] : [])];
-  if (!save(SHELVED, JSON.stringify(after))) {
+  if (hasWork() && !save(SHELVED, JSON.stringify([...before, { name: student(), entries: present() }]))) {
     save(SHELVED, JSON.stringify(before));
-    throw new Error(`this browser cannot put ${whose(owner)} aside. Download it, and then clear it`);
+    throw new Error(`this browser cannot put ${whose(student())} aside. Download it, and then clear it`);
   }
-  for (const [one] of entries) remove(one);
-  for (const [one, entry] of wanted?.entries ?? []) if (entry) save(one, entry.source, entry.passed);
-  save(SHELVED, JSON.stringify(after.filter((one) => one !== wanted)));
+  clearWork();
+}
+
+/** Bring back the shelves that `isWanted` picks. Whatever would replace present work stays aside. */
+function bringBack(isWanted) {
+  const clashes = ([name, entry]) => ![undefined, "", entry.source].includes(load(name)?.source);
+  const left = shelves().flatMap((shelf, index) => {
+    if (!isWanted(shelf, index)) return [shelf];
+    const entries = shelf.entries.filter(clashes);
+    for (const [name, entry] of shelf.entries)
+      if (!clashes([name, entry])) save(name, entry.source, entry.passed);
+    return entries.length ? [{ ...shelf, entries }] : [];
+  });
+  if (load(SHELVED)) save(SHELVED, JSON.stringify(left));
+}
+
+/** Put this name on the present work, and add any work of that name that has been put aside. */
+export function signAs(name) {
   save(STUDENT, name);
+  bringBack((shelf) => name && isSameName(shelf.name, name));
 }
 
-/** The box for the student's name. Typing another person's offers to start afresh. */
-export function nameField() {
-  const field = h("input", { type: "text", autocomplete: "name" });
-  let before = student();
-  bind(field, STUDENT);
-  field.addEventListener("focus", () => {
-    before = student() || before;
-  });
-  field.addEventListener("change", () => {
-    const [old, name] = [before, student()];
-    before = name || old;
-    const question =
-      `This browser holds ${whose(old)}. Are you someone else?\n\n` +
-      `OK puts that work aside, and starts afresh for ${name}. Cancel only changes the name on it.`;
-    if (!mayBeOne(old, name) && hasWork() && confirm(question)) orAlert(() => switchTo(name, old));
-  });
-  return h("label", {}, "Your name ", field);
+/** Exchange the present work for the shelf at this index. */
+export function goBackTo(index) {
+  const { name } = shelves()[index];
+  putAside();
+  save(STUDENT, name);
+  bringBack((_, k) => k === index);
 }
 
-function orAlert(action) {
-  try {
-    action();
-  } catch (error) {
-    alert(`Nothing has changed: ${error.message}.`);
-  }
-}
-
-/** For a shared computer: clear one's own work, or go back to work that has been put aside. */
-export function sharedComputer() {
-  const clear = button("Clear my work from this browser", () => {
-    if (confirm(`Delete ${whose(student())} from this browser? Only a download can bring it back.`))
-      for (const name of ownNames()) remove(name);
-  });
-  const actions = h("div", { class: "bb-actions" });
-  const back = ({ name }, k) =>
-    button(`Go back to ${whose(name)}`, () => orAlert(() => switchTo(name, student(), k)));
-  const show = () => actions.replaceChildren(clear, ...shelves().map(back));
-  watch(SHELVED, show);
-  show();
-  return actions;
+/** Act on a name that someone has typed, asking whose the present work is if that is in doubt. */
+export function introduce(name) {
+  const owner = student();
+  if (!name) return;
+  if (!owner || isSameName(owner, name) || !hasWork()) return signAs(name);
+  const another = `This browser holds ${whose(owner)}. Put it aside, and go on as ${name}?`;
+  if (confirm(another)) putAside();
+  else if (!confirm(`Are you ${owner}? OK changes the name on your work to ${name}.`)) return;
+  signAs(name);
 }

@@ -9,7 +9,6 @@ const KEYS = "Shift-Enter runs. To leave the editor, press Esc and then Tab.";
 
 export class Source {
   #runs = 0;
-  #mirroring = false;
 
   constructor(details, lab) {
     const listing = details.querySelector("pre");
@@ -31,7 +30,7 @@ export class Source {
     this.editor = makeEditor(box, {
       text: this.#saved,
       label: `The code of the figure ${lab.name}`,
-      onchange: () => this.#mirroring || this.#edited(),
+      onchange: () => this.#edited(),
       submit: () => this.run(true),
     });
     watch(this.name, () => this.#mirror());
@@ -91,11 +90,11 @@ export class Source {
   /** Follow what is saved, so that a stale tab cannot overwrite another's edits, or run code that is gone. */
   #mirror() {
     if (this.#saved === this.editor.text || !this.editor.text) return;
-    this.#mirroring = true;
-    this.editor.text = this.#saved;
-    this.#mirroring = false;
+    this.editor.restart(this.#saved);
     if (!this.details.dataset.state) return;
-    this.#restore("The code was changed in another tab. Until you run it here, the figure runs the book's.");
+    this.#restore(
+      "The code was changed in another tab, or by loading work. Until you run it here, the figure runs the book's.",
+    );
   }
 
   #restore(words = "The figure above runs the book's code.") {

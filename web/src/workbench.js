@@ -5,7 +5,7 @@ import { Picker } from "./picker.js";
 import { Interrupted } from "./python.js";
 import { load, save, UNSAVED, watch } from "./saved.js";
 
-const KEYS = "Shift-Enter submits. To leave the editor, press Esc and then Tab.";
+const KEYS = "Shift-Enter runs it. To leave the editor, press Esc and then Tab.";
 const SLOW = "Still running. If it is stuck in a loop, press Stop.";
 const EDITED = "Your code changed while it was being checked. Check it again.";
 const ASKING = "There is a question about your file above. Answer it with the buttons there, and run again.";
@@ -13,7 +13,6 @@ const SLOW_AFTER_MS = 3000;
 
 /** An exercise, or a playground with no check: its editor, its buttons, and what the code produced. */
 export class Workbench {
-  #mirroring = false;
   #charts = []; // those in the output, each as [element, chart]
 
   /** `setUp` is the code that an exercise runs after. */
@@ -57,10 +56,8 @@ export class Workbench {
     const saved = load(this.name);
     const source = saved?.source ?? this.starter;
     if (source !== this.editor.text) {
-      this.#mirroring = true;
-      this.editor.text = source;
-      this.#mirroring = false;
-      if (this.root.dataset.state !== "busy") this.output.replaceChildren(); // it may be another person's
+      this.editor.restart(source);
+      if (this.root.dataset.state !== "busy") this.#show("unchecked"); // it may be another person's
     }
     if (saved?.passed && this.root.dataset.state === "unchecked")
       this.#show("passed", h("pre", { class: "bb-verdict" }, "Passed when last checked."));
@@ -73,7 +70,7 @@ export class Workbench {
     if (state === "passed") verdict?.remove();
     if (state === "failed") verdict?.before(h("p", { class: "bb-hint" }, "Before your last edit:"));
     if (state !== "busy") this.root.dataset.state = "unchecked";
-    if (!this.#mirroring) this.#save(false);
+    this.#save(false);
   }
 
   #save(passed) {

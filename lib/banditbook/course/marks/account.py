@@ -7,7 +7,8 @@ from ..submissions.delivery import Delivery
 from ..submissions.system import FOLDER
 from . import sheet
 from .gradebook import Filled
-from .record import SUPERSEDED, GradingRecord
+from .marked import BY_DATES, SUPERSEDED
+from .record import GradingRecord
 
 #: The most names or files that are printed under one heading. The account's file has them all.
 MOST_PRINTED = 20
@@ -44,15 +45,21 @@ def of_sheet(record: GradingRecord, rows: Mapping[str, sheet.Row]) -> Iterator[I
     yield from _listing(
         {
             "No notebook with any of this work could be read": [
-                name for name, one in marked if one.is_empty
+                name for name, one in marked if not one.held
             ],
-            "An older hand-in was not graded. To grade it all the same, pass --force": [
+            "A later hand-in counts over this delivery's. To count only this one, pass --force": [
                 name for name, one in marked if SUPERSEDED in one.private
             ],
-            "Different students with one signature": [
+            "Only the files' dates show which hand-in is the later, so check that it counts": [
+                name for name, one in marked if BY_DATES in one.private
+            ],
+            "Taken for the student's own by its signature alone": [
+                f"{name}: {one.joined}" for name, one in marked if one.joined
+            ],
+            "Several hand-ins have one signature": [
                 " and ".join(names) for names in record.namesakes().values()
             ],
-            "The answer has changed, so its mark does not count until you type it again": [
+            "The answer has changed, so its mark is 0 until you confirm it or type it again": [
                 f"{name}: {column}, {held['mark']}"
                 for name, entry, _ in entries
                 for column, held in entry.withheld.items()

@@ -42,11 +42,15 @@ class Filled:
 
 
 UNMATCHED = "No mark was entered. Under id in marks.csv, type each one's id from the export"
+CONTESTED = (
+    "No mark was entered, since two rows of marks.csv point to one student. Type the id in the one "
+    "that should count"
+)
 KEPT = "The export's own mark was kept. To replace it, pass --overwrite"
 REPLACED = "The export's mark was replaced"
-OTHER_NAME = "Entered under another name"
+OTHER_NAME = "Entered for a group's member, or under another name"
 STATUS = "Entered, though the export does not show the usual status"
-MISSING = "The export shows a hand-in, but no mark was entered"
+MISSING = "There seems to be a hand-in, but no mark was entered"
 ABSENT = "In the export, with no hand-in and no mark"
 
 
@@ -134,9 +138,9 @@ class Gradebook:
         uses = Counter(found[1] for cell in cells if (found := DECIMAL.fullmatch(cell)))
         return "," if uses[","] > uses["."] else "."
 
-    def _owners(self, people: list[Person], filled: Filled) -> dict[int, Person]:
-        """Whose each row is. A row that two people may own is neither's."""
-        claims = defaultdict(list)
+    def _owners(self, people: list[Person], filled: Filled) -> dict[int, Person | None]:
+        """Whose each row is. One that two may own is neither's, unless one has a typed id."""
+        claims, owners = defaultdict(list), dict[int, Person | None]()
         for person in people:
             try:
                 for row in dict.fromkeys(self.roster.rows_of(person)):
@@ -144,10 +148,12 @@ class Gradebook:
             except Unmatched as why:
                 filled.remarks[UNMATCHED].append(f"{person.row}: {why}")
         for row, rivals in claims.items():
-            if len(rivals) > 1:
-                names = " and ".join(person.row for person in rivals)
-                filled.remarks[UNMATCHED].append(f"{names}: each could be {self.roster.label(row)}")
-        return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}
+            chosen = [one for one in rivals if one.typed_id] or rivals
+            owners[row] = chosen[0] if len(chosen) == 1 else None
+            if others := " and ".join(one.row for one in rivals if one is not owners[row]):
+                instead = f", whose mark is that of {chosen[0].row}" if owners[row] else ""
+                filled.remarks[CONTESTED].append(f"{others}: {self.roster.label(row)}{instead}")
+        return owners
 
     def filled(self, marks: Mapping[Person, Mark], overwrite: bool = False) -> Filled:
         """Enter the marks. Any that someone else has given stays, unless `overwrite`."""
@@ -160,7 +166,7 @@ class Gradebook:
             was = self.export.cell(row, self.column)
             is_empty = was.casefold() in NO_MARK or WAITING.fullmatch(was)
             if (person := owners.get(row)) is None:
-                if WAITING.fullmatch(was) or (status and status == submitted):
+                if row in owners or WAITING.fullmatch(was) or (status and status == submitted):
                     filled.remarks[MISSING].append(label(row))
                 elif is_empty:
                     filled.remarks[ABSENT].append(label(row))

@@ -22,8 +22,9 @@ from ..submissions.system import FOLDER
 from . import account, report, sheet
 from .gradebook import Gradebook, Mark, system_of_export
 from .manual_edits import merge_manual_edits
+from .marked import Marked
 from .marking import Marker, attempts
-from .record import RECORD, GradingRecord, Marked, Part
+from .record import RECORD, GradingRecord, Part
 from .report import Grading
 from .results import write_results
 from .roster import Person
@@ -158,7 +159,7 @@ def _fill(gradebook: Gradebook, out: Path, overwrite: bool) -> Iterator[account.
             own = entry.marked or Marked("", "", "", "", called=name)
             about = own.system, own.id, own.called, own.email, row.get("name", "")
             if (total := sheet.number(row.get("total", ""))) is not None:
-                person = Person(name, *about, typed_id=entry.typed.get("id", ""))
+                person = Person(name, *about, entry.typed.get("id", ""), bool(own.joined))
                 marks[person] = Mark(total, tuple(entry.entered))
             else:
                 markless.append(name)
@@ -228,7 +229,7 @@ def _mark_all(
         jobs = [pool.submit(Marker(one, runner, book).mark, work) for one in students]
         for job in tqdm(as_completed(jobs), "Grading", len(jobs), unit=" students", disable=None):
             done[job.result().key] = job.result()
-            job.result().hand_in.delivery = str(delivery.source.resolve())
+            job.result().delivery = str(delivery.source.resolve())
     except KeyboardInterrupt:
         raise KeyboardInterrupt(
             f"{len(done)} of {len(students)} students are in {out / 'marks.csv'}. "

@@ -99,9 +99,11 @@ def _take_row(record: GradingRecord, name: str, row: sheet.Row, was: sheet.Row, 
     for column in was.keys() - row.keys() - {*record.grader_columns}:
         del was[column]  # a column of the lecturer's own, now deleted
         entry.typed.pop(column, None)
-    for column in marks & entry.typed.keys():
-        is_student = entry.marked or entry.typed.get("id")  # and not a line of sums, say
-        if is_student and sheet.number(entry.typed[column]) is None:
+    numbers = {column: sheet.number(entry.typed[column]) for column in marks & entry.typed.keys()}
+    # A line with words alone, such as a remark below the table, is nobody's marks.
+    is_student = entry.marked or entry.typed.get("id") or {*numbers.values()} != {None}
+    for column, number in numbers.items():
+        if is_student and number is None:
             raise ValueError(
                 f"in {path}, {name} has {entry.typed[column]!r} under {column}. A mark must "
                 "be a number: put words under comments"

@@ -15,7 +15,7 @@ from ..runner.check_runner import CheckRunner
 from ..submissions.notebook import Submission, Writing
 from ..submissions.students import Student
 from ..submissions.uploads import Upload
-from .record import HandIn, Marked
+from .marked import NO_ANSWER, Marked
 
 #: Each try is a process, so a file with very many could hold up the class.
 MOST_ATTEMPTS = 12
@@ -65,12 +65,10 @@ class Marker:
         self.student, self.runner, self.book = student, runner, book
         self.notebooks = student.notebooks()
         self.marked = Marked(student.key, student.signature, student.id, student.email)
-        self.marked.called = student.name
-        self.marked.hand_in = HandIn(
-            student.digest,
-            downloaded=self.notebooks[0][1].downloaded if self.notebooks else 0,
-            changed=max((upload.changed for upload in student.uploads), default=0),
-        )
+        self.marked.called, self.marked.digest = student.name, student.digest
+        self.marked.joined = student.joined
+        self.marked.downloaded = self.notebooks[0][1].downloaded if self.notebooks else 0
+        self.marked.changed = max((upload.changed for upload in student.uploads), default=0)
         self.marked.private += student.notes
         self.marked.order = max((order for order, _ in student.files), default=0)
 
@@ -87,19 +85,23 @@ class Marker:
             used |= {upload for upload, _ in holding}
             work = holding[0][1] if holding else None
             if len(holding) > 1:
-                names = " and ".join(upload.name for upload, _ in holding[1:])
-                self.note(f"{holding[0][0].name} is the later version, and counts over {names}")
+                names = [upload.name for upload, _ in holding]
+                later, *others = (
+                    names if names[0] not in names[1:] else [u.path for u, _ in holding]
+                )
+                self.note(f"{later} is the later version, and counts over {' and '.join(others)}")
             if task.exercise.answer:
                 verdict = self._check(task, work) if work else None
-                said = str(verdict or "No answer was found.")
+                said = str(verdict or NO_ANSWER)
                 self.marked.verdicts[task.label] = bool(verdict and verdict.passed), said
             if task.exercise.written:
                 writing = self._writing(task, work)
                 self.marked.written[task.label] = writing.text, writing.pictures
+            if work or any(self.marked.written.get(task.label, ())):
+                self.marked.held.append(task.label)
         for upload, _ in self.notebooks:
             if upload not in used:
                 self.note(f"{upload.name} holds none of the exercises being graded")
-        self.marked.is_empty = not used
         return self.marked
 
     def _account_for_files(self) -> None:

@@ -7,61 +7,16 @@ from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from ..submissions.names import may_be_one, one_persons_files, words
+from ..submissions.names import words
 from ..submissions.students import BY_FILE
 from . import sheet
+from .marked import Marked, combined, with_hand_in
 
 #: The version of the record.
 FORMAT = 2
 RECORD = Path(".grading", "record.json")
 #: The column that says which version of which row a line of the sheet is.
 VERSION = "row key"
-SUPERSEDED = "these marks are for a later hand-in, from another delivery, and were not regraded"
-
-
-@dataclass
-class HandIn:
-    """What tells two of a student's hand-ins apart, and which is the later. 0 is unknown."""
-
-    #: Of its notebooks.
-    digest: str = ""
-    #: The path of the delivery that it came in.
-    delivery: str = ""
-    #: When it was downloaded from the page, and when its files were last changed.
-    downloaded: float = 0
-    changed: float = 0
-
-
-@dataclass
-class Marked:
-    """All that grading finds out about a student, as JSON data."""
-
-    key: str
-    #: The signature.
-    name: str
-    id: str
-    email: str
-    #: "yes", "no", or "" if nothing tells.
-    late: str = ""
-    #: By label: whether it passed, and what to tell the student.
-    verdicts: dict[str, tuple[bool, str]] = field(default_factory=dict)
-    #: By label: the text, and the pictures.
-    written: dict[str, tuple[str, list[tuple[str, str]]]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    #: Notes that must not reach the student.
-    private: list[str] = field(default_factory=list)
-    #: Larger for a later hand-in, or 0 if the course system does not say.
-    order: float = 0
-    #: The name that the course system, or the name of a file, gives.
-    called: str = ""
-    hand_in: HandIn = field(default_factory=HandIn)
-    #: Whether it had no notebook with any of the work in it.
-    is_empty: bool = False
-
-    @property
-    def system(self) -> str:
-        """The course system that `id` belongs to, if any."""
-        return "" if self.key.startswith(BY_FILE) else self.key.partition(" ")[0]
 
 
 @dataclass(frozen=True)
@@ -109,8 +64,8 @@ class StudentRecord:
     in_workbook: dict[str, sheet.Row] = field(default_factory=dict)
     #: The totals that have been written into a gradebook.
     entered: list[float] = field(default_factory=list)
-    #: The digests of the hand-ins that a later one has replaced.
-    replaced: list[str] = field(default_factory=list)
+    #: If there are several, the hand-ins that `marked` combines, the earliest first.
+    hand_ins: list[Marked] = field(default_factory=list)
 
     @property
     def latest(self) -> sheet.Row:
@@ -142,17 +97,12 @@ class StudentRecord:
         self.versions[key], self.shown[key] = row | {VERSION: key}, answers
         return row | {VERSION: key}
 
-    def is_newer_than(self, other: Marked) -> bool:
-        """Whether the hand-in that has been graded came after this other one of the student's."""
-        assert self.marked
-        ours, theirs = self.marked.hand_in, other.hand_in
-        if self.marked.order and other.order and self.marked.system == other.system:
-            return self.marked.order > other.order
-        if ours.digest == theirs.digest or ours.delivery in ("", theirs.delivery):
-            return False
-        if ours.downloaded and theirs.downloaded:
-            return ours.downloaded > theirs.downloaded
-        return theirs.digest in self.replaced or ours.changed > theirs.changed
+    def add(self, new: Marked, alone: bool = False) -> None:
+        """Take a hand-in. If `alone`, forget the student's others."""
+        known = [] if alone else self.hand_ins or ([self.marked] if self.marked else [])
+        hand_ins = with_hand_in(known, new)
+        self.marked = combined(hand_ins, new)
+        self.hand_ins = hand_ins if len(hand_ins) > 1 else []
 
 
 @dataclass
@@ -191,46 +141,32 @@ class GradingRecord:
         """The rows that share a signature, under it. A group's members have one hand-in."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for name, one in self.graded.items():
-            shared = one.hand_in.digest if one.system == "gradescope" else name
+            shared = one.digest if one.system == "gradescope" else name
             found[" ".join(words(one.name))].setdefault(shared, name)
         return {key: [*rows.values()] for key, rows in found.items() if key and len(rows) > 1}
 
-    def row_of(self, new: Marked, taken: set[str]) -> str | None:
+    def _row_of(self, new: Marked, taken: set[str]) -> str | None:
         """The row that has this student's earlier hand-in, other than those that are `taken`."""
-        graded = {name: one for name, one in self.graded.items() if name not in taken}
-        for name, old in graded.items():
-            # Two people's files may have one name, such as the handout's.
-            if old.key == new.key and (new.system or may_be_one(old.name, new.name)):
-                return name
-
-        def is_same(old: Marked) -> bool:
-            names = [one.name if one.system else one.called for one in (old, new)]
-            is_unnamed = not (old.system and new.system)
-            return is_unnamed and one_persons_files(names[0], old.name, names[1], new.name)
-
-        same = [name for name, old in graded.items() if is_same(old)]
-        return same[0] if len(same) == 1 else None
+        known = [
+            (name, old)
+            for name, marked in self.graded.items()
+            for old in self.entries[name].hand_ins or [marked]
+            if name not in taken
+        ]
+        filed = [name for name, old in known if old.has_key_of(new)]
+        alike = {name for name, old in known if old.seems_by_author_of(new)}
+        return filed[0] if filed else alike.pop() if len(alike) == 1 else None
 
     def add_all(self, delivery: list[Marked], force: bool = False) -> None:
         """Give each of a delivery's students a row. No two of them get the same."""
-        keys = {one.key: one for one in delivery}
+        keys = {one.key for one in delivery}
         own = {old.key: name for name, old in self.graded.items() if old.key in keys}
         taken: set[str] = set()
         for new in delivery:
             others = {name for key, name in own.items() if key != new.key}
-            name = self.row_of(new, taken | others) or self._free_name(new)
-            self._store(self.entries.setdefault(name, StudentRecord()), new, force)
+            name = self._row_of(new, taken | others) or self._free_name(new)
+            self.entries.setdefault(name, StudentRecord()).add(new, alone=force)
             taken.add(name)
-
-    def _store(self, entry: StudentRecord, new: Marked, force: bool) -> None:
-        if old := entry.marked:
-            if entry.is_newer_than(new) and not force:
-                old.private += [SUPERSEDED] * (SUPERSEDED not in old.private)
-                return
-            if old.system and not new.system:  # it came by mail, say: the student keeps their id
-                new.key, new.id, new.email, new.called = old.key, old.id, old.email, old.called
-            entry.replaced = sorted({*entry.replaced, old.hand_in.digest} - {new.hand_in.digest})
-        entry.marked = new
 
     def _free_name(self, new: Marked) -> str:
         """A name for a new row. A row that was typed in for the student is theirs."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import sheet
+from .account import counted
 from .record import GradingRecord
 
 
@@ -29,7 +30,7 @@ def totals(
     """Say how many students were graded, and what is left for the lecturer to do."""
     graded = [(rows[name], one.marked) for name, one in record.entries.items() if one.marked]
     noted = sum(bool(row["notes"]) for row, _ in graded)
-    yield f"Graded {len(graded)} students with seed {record.seed}; {noted} have a note."
+    yield f"Graded {counted(len(graded), 'student')} with seed {record.seed}; {noted} with a note."
     yield f"Wrote {out / 'marks.csv'}, and feedback in {out / 'feedback'}"
     if due and (unknown := sum(not row["late"] for row, _ in graded)):
         yield f"For {unknown}, the files do not show when they were handed in, so late is blank."
@@ -40,7 +41,7 @@ def totals(
         if part.written and part.points
     )
     if unmarked:
-        yield f"{unmarked} written answers have no mark yet, and count as 0. Read them in"
+        yield f"Not marked yet, and so 0: {counted(unmarked, 'written answer')}. Read them in"
         yield f"{out / 'written.html'}, or mark them with: banditbook mark {out}"
 
 

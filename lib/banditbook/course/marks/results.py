@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ..files import write_all
 from . import sheet
-from .record import RECORD, GradingRecord, Marked, feedback_file
+from .marked import Marked
+from .record import RECORD, GradingRecord, feedback_file
 from .rows import rows
 from .written_page import written_page
 

@@ -29,6 +29,8 @@ class Person:
     signature: str = ""
     #: What the lecturer has typed under `id`: one of any kind, or several for a group.
     typed_id: str = ""
+    #: Whether only a signature ties their latest work to the id, so that it may be a namesake's.
+    by_signature: bool = False
 
 
 class Unmatched(ValueError):
@@ -103,6 +105,7 @@ class Roster:
         if found and self.worksheet and person.system == "moodle":
             found = {row for row in found if self._is_folder_of(person.name, row)}
         if found:
+            found |= self._called(person.signature) if person.by_signature else set()
             return [self._only(found if found & named else found | named, "it")]
         if person.id and person.system in ("canvas", "moodle") and own_kind:
             raise Unmatched(f"no row has both the id {person.id} and that name")

@@ -1,19 +1,31 @@
 """A student's row of the sheet: the checks' marks, those that are typed, their sums and notes."""
 
-from . import sheet
-from .record import GradingRecord, Marked, Part, StudentRecord
+from collections import defaultdict
 
+from . import sheet
+from .marked import Marked
+from .record import GradingRecord, Part, StudentRecord
+
+LIST_MEMBERS = ("gradescope", "moodle")
 NO_HAND_IN = "no hand-in matches this row, so its marks are as typed"
 
 
 def rows(record: GradingRecord) -> dict[str, sheet.Row]:
     """Every row, by name. This also brings the record's entries up to date."""
     shared = {name: len(names) for names in record.namesakes().values() for name in names}
-    names = sorted(record.entries, key=str.casefold)
-    return {k: _row(k, record.entries[k], record.parts, shared.get(k, 1)) for k in names}
+    entries = {name: record.entries[name] for name in sorted(record.entries, key=str.casefold)}
+    notes = {k: _notes(entry, record.parts, shared.get(k, 1)) for k, entry in entries.items()}
+    for part in filter(lambda part: part.written, record.parts):
+        _share_in_groups(entries, part, notes)
+    table = {}
+    for name, entry in entries.items():
+        sums = _sums(entry, record.parts, notes[name])
+        said = " ".join("; ".join(notes[name]).split())
+        table[name] = {"student": name, **entry.computed, **entry.typed, **sums, "notes": said}
+    return table
 
 
-def _row(name: str, entry: StudentRecord, parts: list[Part], namesakes: int) -> sheet.Row:
+def _notes(entry: StudentRecord, parts: list[Part], namesakes: int) -> list[str]:
     notes = [NO_HAND_IN]
     if marked := entry.marked:
         entry.computed = _computed(marked, parts)
@@ -24,9 +36,30 @@ def _row(name: str, entry: StudentRecord, parts: list[Part], namesakes: int) -> 
         if not 0 <= (mark := sheet.number(entry.typed.get(part.column, "")) or 0) <= part.points:
             beyond = "less than 0" if mark < 0 else f"more than its {part.points:g}"
             notes.append(f"{part.column} has {beyond} points")
-    sums = _sums(entry, parts, notes)
-    said = " ".join("; ".join(notes).split())
-    return {"student": name, **entry.computed, **entry.typed, **sums, "notes": said}
+    return notes
+
+
+def _share_in_groups(
+    entries: dict[str, StudentRecord], part: Part, notes: dict[str, list[str]]
+) -> None:
+    """Where a system lists each member of a group, a mark for their answer need be typed once."""
+    groups = defaultdict(list)
+    for name, entry in entries.items():
+        one = entry.marked
+        if (
+            one
+            and one.system in LIST_MEMBERS
+            and one.digest
+            and any(one.written.get(part.label, ()))
+        ):
+            groups[one.digest, entry.answer(part)].append(name)
+    for members in groups.values():
+        done = [name for name in members if part.column in entries[name].typed]
+        for name in (name for name in members if done and name not in done):
+            typed = entries[done[0]].typed
+            for column in typed.keys() & {part.column, part.comment}:
+                entries[name].computed[column] = typed[column]
+            notes[name].append(f"{part.column} is as typed for {done[0]}, who has the same file")
 
 
 def _computed(marked: Marked, parts: list[Part]) -> sheet.Row:

@@ -11,7 +11,8 @@ from filelock import FileLock, Timeout
 
 from ..files import read_text
 from . import sheet
-from .record import FORMAT, RECORD, GradingRecord, HandIn, Marked, Part, StudentRecord
+from .marked import NO_ANSWER, Marked
+from .record import FORMAT, RECORD, GradingRecord, Part, StudentRecord
 
 
 @contextmanager
@@ -39,9 +40,8 @@ def read_record(out: Path) -> GradingRecord:
             raise ValueError("it was written by a newer banditbook")
         entries = {name: StudentRecord(**one) for name, one in data["entries"].items()}
         for name, one in data["entries"].items():
-            if marked := one["marked"]:
-                hand_in = HandIn(**marked.pop("hand_in", {}))
-                entries[name].marked = Marked(**marked, hand_in=hand_in)
+            entries[name].marked = one["marked"] and Marked(**one["marked"])
+            entries[name].hand_ins = [Marked(**each) for each in one.get("hand_ins", [])]
         parts = [Part(**one) for one in data["parts"]]
         record = GradingRecord(data["seed"], data["title"], parts, entries)
         return _from_format_1(record, out) if data["format"] == 1 else record
@@ -56,6 +56,9 @@ def _from_format_1(record: GradingRecord, out: Path) -> GradingRecord:
             continue
         by_system = name.removesuffix(f" ({marked.id})")
         marked.called = by_system if marked.system else marked.key.rpartition("/")[2]
+        answered = [label for label, (_, said) in marked.verdicts.items() if said != NO_ANSWER]
+        marked.held = sorted({*answered, *(k for k, one in marked.written.items() if any(one))})
+        marked.private = [note for note in marked.private if " hand-ins are signed " not in note]
         for part in record.parts:
             answers = marked.written if part.written else marked.verdicts
             now = sha256(ascii(answers.get(part.label, ("",))[0]).encode()).hexdigest()[:12]

@@ -7,7 +7,7 @@ and the message holds a reference to it.
 
 import json
 import sys
-from collections import deque, namedtuple
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -19,6 +19,7 @@ import numpy as np
 #: numpy's kinds of element that are just bytes: truth values, numbers, text and times.
 PLAIN_KINDS = "biufcSUmM"
 CONTAINERS = {one.__name__: one for one in (list, tuple, set, frozenset, deque)}
+MAPPINGS: dict[str, Any] = {one.__name__: one for one in (Counter, OrderedDict, defaultdict, dict)}
 #: Each type that is rebuilt from its arguments, and how to get those.
 REBUILT: dict[type, Callable[[Any], list[Any]]] = {
     complex: lambda one: [one.real, one.imag],
@@ -50,7 +51,9 @@ def dumps(value: Any, refer: Callable[[Any], Any]) -> bytes:
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return ["named", kind.__name__, one._fields, list(map(encoded, one))]
         if issubclass(kind, dict):
-            return ["dict", [[encoded(key), encoded(item)] for key, item in one.items()]]
+            name = next(name for name, base in MAPPINGS.items() if issubclass(kind, base))
+            factory = [one.default_factory] if name == "defaultdict" else []
+            return ["dict", name, encoded(factory), encoded(list(one.items()))]
         for name, container in CONTAINERS.items():
             if issubclass(kind, container):
                 return [name, list(map(encoded, one))]
@@ -80,8 +83,8 @@ def loads(message: bytes, resolve: Callable[[Any], Any]) -> Any:
                 return array[()] if scalar else array
             case [name, list(items)] if name in CONTAINERS:
                 return CONTAINERS[name](map(decoded, items))
-            case ["dict", pairs]:
-                return {decoded(key): decoded(item) for key, item in pairs}
+            case ["dict", name, factory, pairs]:
+                return MAPPINGS[name](*decoded(factory), dict(decoded(pairs)))
             case ["reference", described]:
                 return resolve(described)
             case ["objects", shape, items]:

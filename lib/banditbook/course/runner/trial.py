@@ -23,4 +23,7 @@ def try_out(task: Task) -> None:
     if verdict(one.starter).passed:
         raise ValueError(f"the starter code of {one.name} already passes its checks")
     if one.solution and not (found := verdict(one.solution)).passed:
-        raise ValueError(f"the solution of {one.name} fails its own check: {found.message}")
+        raise ValueError(
+            f"the solution of {one.name} fails its own check: {found.message}\nIf it passes in "
+            "Jupyter, see “What crosses to the answer” in docs/adding-an-exercise.md"
+        )

@@ -88,6 +88,7 @@ def _add(students: list[Student], new: Student, system: str) -> None:
     ]
     if len(same) == 1:
         same[0].files += new.files
+        same[0].joined = new.name if same[0].id else ""
         if not same[0].id and len(new.name) < len(same[0].name):  # "ann", and not "ann (1)"
             same[0].key, same[0].name = new.key, new.name
     else:

@@ -19,6 +19,7 @@ _CANVAS_END = (
 #: Canvas lower-cases a name, and keeps only its letters, marks, digits and underscores.
 CANVAS = re.compile(rf"(?:(?=(?:LATE_)?anon_)|(?P<name>[^\x00-/:-^`{{-\x7f]+?)_){_CANVAS_END}")
 CANVAS_ANONYMOUS = re.compile(f"(?P<name>){_CANVAS_END}")
+DATED = re.compile(r"20\d\d_\d\d?_\d\d?\D")
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission(_.*)?")
 BLACKBOARD = re.compile(r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)")
 RECEIPT = re.compile(r"^Name: *(?P<name>.*) \((?P<id>[^()]+)\)\s*$", re.M)
@@ -122,6 +123,7 @@ def _brightspace(files: list[Upload]) -> Iterator[Claim]:
 
 def canvas_names(files: list[Upload]) -> list[tuple[Upload, int, re.Match[str]]]:
     """A whole delivery has names or is anonymous, which tells a group called 101 from user 101."""
+    files = [one for one in files if not DATED.match(one.name)]
     named, anonymous = (list(matches(one, files)) for one in (CANVAS, CANVAS_ANONYMOUS))
     found = named if len(named) >= len(anonymous) else anonymous
     # Canvas names files, and never folders. But a student's zip has been opened like a folder.

@@ -11,8 +11,8 @@ IMPERSONAL = re.compile(
     r"|draft|final|first|second|third|old|older|new|newer|early|earlier|later|latest|fixed|revised"
     r"|resubmission|submission|work|answers?|notebook|untitled|of|my) ?\d*[ab]?\b"
 )
-#: The page calls a download ASSIGNMENT-work-NAME.
-DOWNLOAD = re.compile(r"^.*?-work(?=-|$| \()")
+#: The page calls a download ASSIGNMENT-work-NAME, and a handout is ASSIGNMENT-student.
+DOWNLOAD = re.compile(r"^.*?-(work|student)(?=-|$| [-(])")
 
 
 def spaced(name: str) -> str:
@@ -35,10 +35,11 @@ def same_name(one: str, other: str) -> bool:
 
 
 def may_be_one(one: str, other: str) -> bool:
-    """Whether two signatures may be one person's. One may be shorter, use initials, or be blank."""
+    """Whether two signatures may be one person's. One may be cut short, or be blank."""
     short, long = sorted([words(one), words(other)], key=lambda name: len("".join(name)))
-    initials = [word[0] for word in long if word not in short]
-    return same_name(one, other) or all(word in long or word in initials for word in short)
+    spare = [word for word in long if word not in short]
+    fits = (word in long or any(full.startswith(word) for full in spare) for word in short)
+    return same_name(one, other) or all(fits)
 
 
 def personal(file_name: str) -> frozenset[str]:
@@ -54,5 +55,10 @@ def one_persons_files(name: str, signed: str, other_name: str, other_signed: str
     if COPY.sub("", name) == COPY.sub("", other_name) and name != other_name and personal(name):
         return may_be_one(signed, other_signed)
     one, other = sorted([personal(name), personal(other_name)], key=len)
-    named_alike = bool(one and one <= other) or one | other <= {*words(signed)}
-    return same_name(signed, other_signed) and named_alike
+    has_an_id = any(re.search(r"\d", word) for word in other - one)
+    named_alike = one | other <= {*words(signed), *words(other_signed)} or (
+        bool(one) and one <= other and not has_an_id
+    )
+    full = [[word for word in words(each) if word[1:]] for each in (signed, other_signed)]
+    but_for_initials = len(full[0]) > 1 and full[0] == full[1] and may_be_one(signed, other_signed)
+    return named_alike and (same_name(signed, other_signed) or but_for_initials)

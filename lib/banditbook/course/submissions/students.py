@@ -37,6 +37,8 @@ class Student:
     #: Pairs of an order and a file. The order is larger for a later hand-in, and 0 if unknown.
     files: list[tuple[float, Upload]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: The name of any file that only its signature joins to a course system's student.
+    joined: str = ""
 
     @property
     def uploads(self) -> list[Upload]:
@@ -52,8 +54,9 @@ class Student:
 
     @property
     def digest(self) -> str:
-        """The same for the same notebooks, whatever they are called."""
-        return sha256("".join(sorted(w.digest for w in works(self.uploads))).encode()).hexdigest()
+        """The same for the same notebooks, whatever they are called; with none, the same files."""
+        parts = [work.digest for work in works(self.uploads)] or [one.name for one in self.uploads]
+        return sha256(ascii(sorted(parts)).encode()).hexdigest()
 
     def notebooks(self) -> list[tuple[Upload, Submission]]:
         """The notebooks that can be read, the latest first."""

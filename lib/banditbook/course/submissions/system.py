@@ -55,20 +55,22 @@ def _is_canvas(files: list[Upload], expected: str | None) -> bool:
         beside[upload.parts[:depth]].add(found["name"] or found["id"])
     if max(map(len, [*uses.values(), *names.values()]), default=0) > 1:
         return False
+    is_a_class = any(len(found) > 1 for found in beside.values())
     merged = [own for own in students.values() if _seem_several(own)]
     if 2 * len(merged) >= len(students):
         together = [upload for upload, _ in merged[0]] if merged else []
-        if not together or (signed_differently(together) and expected != "canvas"):
+        if not together or (
+            signed_differently(together) and expected != "canvas" and not is_a_class
+        ):
             return False
         both = " and ".join(upload.path for upload in together[:2])
         _ask({"canvas": f"from Canvas, {both} are one student's", FOLDER: "otherwise they are two"})
     others = {one for one in files if one.is_notebook} - {upload for upload, _, _ in named}
-    if any(len(found) > 1 for found in beside.values()) and len(named) >= len(others):
+    if is_a_class and len(named) >= len(others):
         return True
     if expected == "canvas" or any(found["late"] for _, _, found in named):
         return True
-    is_dated = any((found["name"] or found["id"]).isdigit() for _, _, found in named)
-    return not (others or is_dated or len(beside) > 1 or expected == FOLDER)
+    return not (others or len(beside) > 1 or expected == FOLDER)
 
 
 def _seem_several(files: list[tuple[Upload, str]]) -> bool:

@@ -18,6 +18,8 @@ from .notebook import Submission, read_submission
 LARGEST_MB = SHARED["largestNotebookMB"]
 NOTEBOOK_NAME = re.compile(r"\.(ipynb(\.json|\.txt)?|json)$", re.I)  # as browsers save them
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+#: A delivery may hold a section's zip, which holds a student's.
+DEEPEST_ZIP = 2
 UTF_8_FLAG = 0x800
 
 
@@ -100,10 +102,11 @@ def _in_zip(archive: zipfile.ZipFile, within: tuple[str, ...]) -> Iterator[Uploa
             yield Upload((*within, *_parts(name)), member.file_size, changed, content)
 
 
-def _opened(upload: Upload) -> list[Upload]:
+def _opened(upload: Upload, depth: int = DEEPEST_ZIP) -> list[Upload]:
     """The files inside a zip. Any other file, or a zip that will not open, is returned as is."""
-    if upload.name.lower().endswith(".zip"):
+    if depth and upload.name.lower().endswith(".zip"):
         with suppress(ValueError, *BROKEN_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(upload.read()))
-            return list(_in_zip(archive, upload.parts)) or [upload]
+            inside = _in_zip(archive, upload.parts)
+            return [file for one in inside for file in _opened(one, depth - 1)] or [upload]
     return [upload]
