@@ -16,7 +16,7 @@ LIBRARY_TESTS := $(addprefix tests/,core vanilla graphs coop lipschitz thompson 
 # so their site runs no others.
 TESTED_PAGES := RUN_PAGES="index 01-vanilla-bandit 03-cooperating-agents" FRAMES="index 01-vanilla-bandit"
 
-.PHONY: serve preview-builder book pdf lab check quick-tests test tested-site \
+.PHONY: serve preview-builder book pdf lab check quick-tests test page-tests other-tests \
   test-slow test-confinement test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-page bench-peers
 
 serve:
@@ -49,13 +49,17 @@ check:
 quick-tests: .venv/has-check
 	$(PYTEST) --quiet -m "not slow and not long" $(LIBRARY_TESTS)
 
+# The site is built, and then tested, while the checks that do not need it run.
 test:
 	@$(MAKE) $(TOGETHER) .venv/has-test $(NODE_MODULES)
-	@$(MAKE) $(TOGETHER) tested-site lint
-	SITE=_build/tested/_build/html $(PYTEST) --dist loadfile --no-loadscope-reorder --quiet -m "not slow"
+	@$(MAKE) $(TOGETHER) page-tests other-tests
 
-tested-site: .venv/has-test
+page-tests: .venv/has-test
 	$(TESTED_PAGES) $(BUILD) --quiet --path-output _build/tested . >/dev/null
+	SITE=_build/tested/_build/html $(PYTEST) --numprocesses 0 --quiet -m "not slow" tests/browser
+
+other-tests: lint
+	$(PYTEST) --dist loadfile --no-loadscope-reorder --quiet -m "not slow" --ignore tests/browser
 
 test-slow: .venv/has-test pdf
 	$(PYTEST) --dist loadfile -m slow

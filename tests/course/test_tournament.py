@@ -4,8 +4,9 @@ import re
 import pytest
 
 import banditbook as bb
+from banditbook.classroom import Failure
 from banditbook.cli import main
-from banditbook.course.tournament import leaderboard
+from banditbook.course.tournament import leaderboard, scoring
 from banditbook.course.tournament.entries import Entry
 from support.course import lay_out, notebook_of
 
@@ -55,7 +56,6 @@ def held(tmp_path_factory):
         "unmarked.ipynb": notebook_of(LEARNER),
         "typo.ipynb": notebook_of(f"class Entry\n{MARK}"),
         "peeks.ipynb": notebook_of(PEEKS, MARK),
-        "pools.ipynb": notebook_of(POOLS, MARK),
         "corrupt.ipynb": "{",
     }
     lay_out(folder / "entries", files)
@@ -95,7 +95,6 @@ def test_entries_are_ranked_by_their_worst_table_beside_the_controls(held):
         ("typo", "SyntaxError"),
         ("corrupt", "corrupt"),
         ("peeks", "found nothing"),
-        ("pools", "learn from another's losses"),
     ],
 )
 def test_a_bad_entry_costs_only_itself(held, name, words):
@@ -108,6 +107,12 @@ def test_the_page_shows_each_defeat_and_keeps_names_as_text(held):
     page = (held / "entries-tournament" / "leaderboard.html").read_text(encoding="utf-8")
     assert len(re.findall("<img ", page)) == 3 + 3 and "<script" not in page and "alert(1)" in page
     assert "<td>1=</td>" in page and "until one action loses 0" in page and "90 seconds" in page
+
+
+def test_an_entry_whose_runs_share_their_losses_is_not_scored():
+    exec(POOLS, names := {"bb": bb})
+    with pytest.raises(Failure, match="learn from another's losses"):
+        scoring.report(names["Entry"], seed=3)
 
 
 def test_entries_that_cannot_be_told_apart_share_a_rank():
