@@ -13,7 +13,6 @@ from banditbook.course.marks.storage import only_grader, read_record
 from support import ROOT
 from support.course import PROOF, lay_out, notebook_of, proof, sheet_in, type_into
 
-pytestmark = pytest.mark.usefixtures("book_read_once")
 EXPORT = "Student,ID,Quiz (1),Homework 1 (2)\nAnn,1,9,{}\nBob,2,9,{}\nPat,3,9,\n"
 
 

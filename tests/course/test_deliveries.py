@@ -8,6 +8,8 @@ from banditbook.course.submissions.delivery import read_delivery
 from support.course import ESTIMATE, ROOTS, blank, cell, graded, lay_out, notebook_of, zipped
 from support.deliveries import DELIVERIES, RIGHT
 
+pytestmark = pytest.mark.usefixtures("answers_run_once")
+
 
 @pytest.mark.parametrize("system", DELIVERIES)
 def test_a_course_systems_zip_gives_a_row_a_student_and_so_does_its_folder(system, tmp_path):

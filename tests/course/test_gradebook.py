@@ -10,6 +10,8 @@ from banditbook.course.marks.roster import Person
 from support.course import graded, lay_out
 from support.deliveries import DELIVERIES
 
+pytestmark = pytest.mark.usefixtures("answers_run_once")
+
 # Braces mark the cells to fill: what is there, and what should be.
 CANVAS = """\
 Student,ID,SIS User ID,Section,{Quiz (11),|}Homework 1 (12){,Current Score|}\r

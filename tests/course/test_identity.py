@@ -9,7 +9,6 @@ from banditbook.course.marks import grade
 from banditbook.course.submissions.delivery import read_delivery
 from support.course import PROOF, lay_out, notebook_of, proof, type_into, zipped
 
-pytestmark = pytest.mark.usefixtures("book_read_once")
 ASSIGNMENT = f'title = "Homework 1"\n[points]\n{PROOF} = 3\n'
 
 

@@ -34,7 +34,7 @@ def marks_in_the_gradebook(made, order, folder):
 
 
 @pytest.mark.parametrize("examples", [50, pytest.param(600, marks=pytest.mark.slow)])
-def test_every_mark_is_on_its_own_student_or_is_refused(examples, tmp_path_factory, book_read_once):
+def test_every_mark_is_on_its_own_student_or_is_refused(examples, tmp_path_factory):
     entered = Counter()
 
     @settings(max_examples=examples)

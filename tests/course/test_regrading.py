@@ -36,7 +36,7 @@ ANN = notebook_of(cell(ESTIMATE), *proof(PROOF, "By induction, $x < 1$. <script>
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, answers_run_once):
     files = {"ann.ipynb": ANN, "007.ipynb": notebook_of(cell(ESTIMATE, "estimate = 0"))}
     graded(lay_out(tmp_path / "in", files))
     return tmp_path / "in"
