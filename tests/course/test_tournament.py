@@ -24,12 +24,21 @@ class Entry:
 PEEKS = """
 import sys
 class Entry:
-    def start(self, game):
-        frame, found = sys._getframe(), [game.rng.bit_generator.seed_seq.entropy == 3]
+    found = []
+    def bound(self, game):
+        frame = sys._getframe()
+        self.found.append(game.rng.bit_generator.seed_seq.entropy == 3)
         while frame := frame.f_back:
-            found += [name for name in ("losses", "seed", "plan") if name in frame.f_locals]
-        raise ValueError("found " + ("it" if any(found) else "nothing"))
-    act = update = lambda self: 0
+            self.found += [name for name in ("losses", "seed", "plan") if name in frame.f_locals]
+    def start(self, game):
+        self.bound(game)
+        self.p = game.zeros() + 0.2
+        if len(self.found) > 3:
+            raise ValueError("found " + ("it" if any(self.found) else "nothing"))
+    def act(self):
+        return self.p
+    def update(self, feedback):
+        pass
 """
 POOLS = "RATE = 0.2" + LEARNER.replace("weighted_by(self.p)", "weighted_by(self.p).mean(axis=0)")
 MARK = "bb.arena.enter(Entry())"

@@ -203,7 +203,7 @@ def _is_called(heading: str, title: str) -> bool:
 
 
 def system_of_export(path: Path) -> str | None:
-    """ "canvas", if the export is Canvas's. Only its files' names need such a hint."""
+    """Say if the export is Canvas's, since only that system's file names can be mistaken."""
     try:
         return "canvas" if Roster(Export(path), None).is_canvas else None
     except ValueError:

@@ -35,7 +35,9 @@ class _Blindfolded:
 
     def _adapted(self, game: Game, context: tuple[str, ...]) -> Any:
         unrelated = np.random.default_rng(list(sha256(game.rng.bytes(32)).digest()))
-        return adapter_for(self.learner, replace(game, rng=unrelated), context)
+        adapter = adapter_for(self.learner, replace(game, rng=unrelated), context)
+        vars(adapter)["bound"] = lambda *_: None  # asking for one would show it the referee's game
+        return adapter
 
 
 def _refuse_pooling(learner: Any, alone: contest.TableResult, seed: int) -> None:
