@@ -26,7 +26,7 @@ print(bb.__file__, bb.play(bb.Exp3(), pollsters().losses).regret.shape)
 """
 
 
-def test_the_wheel_holds_the_library_and_runs_a_chapter_outside_the_checkout(tmp_path):
+def test_the_wheel_holds_the_library_and_runs_a_notebook_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", ROOT]
     subprocess.run(build, check=True, capture_output=True)  # the wheel is built from the sdist
     with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
@@ -40,7 +40,7 @@ def test_the_wheel_holds_the_library_and_runs_a_chapter_outside_the_checkout(tmp
     subprocess.run(handout, cwd=tmp_path, env=env, check=True, capture_output=True)
     assert (tmp_path / "01-vanilla-bandit-student.ipynb").exists()
 
-    chapter = shutil.copy(NOTEBOOKS["04a-lipschitz-balls"], tmp_path)
+    chapter = shutil.copy(NOTEBOOKS["index"], tmp_path)
     run = [sys.executable, "-c", "import nbclient.cli; nbclient.cli.main()", chapter]
     subprocess.run(run, cwd=tmp_path, env=env, check=True, capture_output=True)
 

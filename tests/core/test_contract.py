@@ -333,6 +333,7 @@ class Stuck(Plain):
 
 
 @every_case
+@pytest.mark.long
 def test_the_search_finds_a_case_that_can_be_played_again(name):
     setting = CASES[name].setting
     found = bb.worst_case(Stuck(1), 12, like=setting, effort=0.01)

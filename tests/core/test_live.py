@@ -71,6 +71,7 @@ def test_the_first_saved_format_opens_and_goes_on():
     assert live.played == 20 and run(live, LOSSES[20:]) == whole[20:]
 
 
+@pytest.mark.long
 def test_the_manuals_recipe_races_a_policy_from_river():
     manual, names = (ROOT / "chapters" / "library.md").read_text(encoding="utf-8"), {}
     exec(re.search(r"```python\n(from river .*?)```", manual, re.S)[1], names)

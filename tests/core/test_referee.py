@@ -189,6 +189,7 @@ def test_memory_does_not_grow_as_runs_times_rounds_times_actions():
         assert peak < 8 * runs * T * N / 10
 
 
+@pytest.mark.long
 def test_with_checkpoints_memory_does_not_grow_with_the_horizon():
     def peak(rounds):
         tracemalloc.start()

@@ -86,6 +86,7 @@ def test_thompson_sampling_counts_just_what_it_paid():
 
 
 @pytest.mark.parametrize("seed", slow_except(SEEDS, 0))
+@pytest.mark.long
 def test_the_bounds_hold_where_they_beat_uniform_play(seed):
     means, T, game = [0.9, 0.1], 3000, {"runs": 16, "seed": seed, "checkpoints": 1}
     uniform, tsallis = 0.4 * T, bb.TsallisINF(anytime=True)

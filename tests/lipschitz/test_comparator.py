@@ -39,6 +39,7 @@ def assert_is_what_it_says(policy, contexts, loss):
 
 
 @given(st.integers(0, 3), st.sampled_from(["absolute", "bump", "auction"]), st.integers(0, 999))
+@pytest.mark.long
 def test_the_best_policy_agrees_with_brute_force(d, name, seed):
     problem = getattr(lipschitz, name)(4, d, seed, Lattice(4, 2))
     exact = by_brute_force(problem.contexts, problem.loss, np.linspace(0, 1, 17))  # a finer grid

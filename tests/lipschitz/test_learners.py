@@ -179,6 +179,7 @@ def test_every_dimension_plays_within_its_bound_and_less_feedback_is_refused(lea
             play(learner, lip.absolute(9))
 
 
+@pytest.mark.long
 def test_bounds_that_bite_hold():
     for learner, shown in EVERY[:4] + EVERY[6:7]:
         result = play(learner, lip.absolute(4000, 0), shown, runs=2)
@@ -194,6 +195,7 @@ def test_no_bound_outside_a_theorem():
 
 
 @pytest.mark.parametrize(("learner", "shown"), EVERY[:2] + EVERY[3:5] + EVERY[6:7])
+@pytest.mark.long
 def test_a_learner_settles(learner, shown):
     result = play(
         learner, Problem([0.5] * 5000, lambda t, y: abs(y - 0.3), vectorised=True), shown, runs=1

@@ -50,6 +50,7 @@ class Still:
 
 
 @pytest.mark.parametrize("seed", slow_except(SEEDS, 0))
+@pytest.mark.long
 def test_in_six_dimensions_regret_falls_well_below_uniform_plays(seed):
     learners = {"Thompson": FourierThompson(), "uniform": UniformOnCube()}
     results = bb.compare(learners, Cube(hill, 60, 6), runs=2, seed=seed)
