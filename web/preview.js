@@ -27,5 +27,5 @@ while (!navigator.serviceWorker?.controller && window === parent) {
   } catch {
     say("The preview has stopped. Run make serve again.");
   }
-  await new Promise((resolve) => setTimeout(resolve, 200));
+  await new Promise((resolve) => setTimeout(resolve, 400));
 }

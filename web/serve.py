@@ -163,7 +163,7 @@ def main(port: str, folder: str, *command: str) -> None:
         signal.signal(kind, signal.default_int_handler)
     try:
         while True:
-            time.sleep(0.1)
+            time.sleep(0.2)
             before, files = files, snapshot(root)
             changed = {path for path, _ in files.items() ^ before.items()}
             ended = builder.process.poll() is not None

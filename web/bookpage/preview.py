@@ -70,9 +70,9 @@ def main(root: Path, out: Path) -> None:
         except (SystemExit, Exception) as error:
             _say("failed", _in_words(error))
         else:
+            gc.collect()  # as part of this build, so that the next edit does not wait for it
             _say("ready", warnings)
         jobs.stop_all()
-        gc.collect()  # now, and not in the middle of the next build
 
 
 if __name__ == "__main__":
