@@ -36,9 +36,14 @@ TABLES = {
 def tables(seed: int) -> dict[str, Floats]:
     """Simulated losses. The seed shuffles each table's columns, and flips its coins."""
     T, N, rng = ROUNDS, ACTIONS, np.random.default_rng(seed)
-    made = bernoulli(T, N, 0.2, seed), constant(T, N, 0.8), late(T, N, T // 3)
-    in_order = [*made, sleeper(T, N, T // 8), dropping(T, N, T // 4)]
-    return {k: table[:, rng.permutation(N)] for k, table in zip(TABLES, in_order, strict=False)}
+    made = {
+        "coin flips": bernoulli(T, N, 0.2, seed),
+        "losses near 1": constant(T, N, 0.8),
+        "one turns good late": late(T, N, T // 3),
+        "a bad start": sleeper(T, N, T // 8),
+        "all losses drop": dropping(T, N, T // 4),
+    }
+    return {name: table[:, rng.permutation(N)] for name, table in made.items()}
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,7 +93,7 @@ def batched(learner: Learner[G, F], game: G) -> Learner[G, F]:
 def adapter_for(
     learner: Learner[G, F], game: G, context: tuple[str, ...] = ()
 ) -> "LearnerAdapter[G, F]":
-    """The learner at play. One in another process supplies an adapter that is there too."""
+    """The learner's adapter. A learner in another process makes its own, in that process."""
     return getattr(type(learner), "_adapted", LearnerAdapter)(learner, game, context)
 
 

@@ -83,7 +83,7 @@ def grade(
     unconfined : bool
         Run students' code with your own access to files and the network.
     force : bool
-        Run every answer again, even if a later hand-in has been graded. Typed marks are still kept.
+        Run every answer again, and count only this delivery's hand-ins. Typed marks are kept.
     book : path, optional
         The folder of chapters that defines the exercises. By default, this book's.
 

@@ -36,7 +36,7 @@ class Marked:
     called: str = ""
     #: The labels of the exercises that it has.
     held: list[str] = field(default_factory=list)
-    #: Of its files, and the path of the delivery that they came in.
+    #: A digest of its files, and the path of the delivery that they came in.
     digest: str = ""
     delivery: str = ""
     #: When it was downloaded from the page, and when its files were last changed. 0 is unknown.
@@ -59,7 +59,7 @@ class Marked:
         )
 
     def seems_by_author_of(self, new: "Marked") -> bool:
-        """Whether their signatures and their files' names say so, where no course system does."""
+        """Whether signatures and file names show one author, where no course system says."""
         names = [one.name if one.system else one.called for one in (self, new)]
         is_unnamed = not (self.system and new.system)
         return is_unnamed and one_persons_files(names[0], self.name, names[1], new.name)

@@ -6,6 +6,7 @@ from . import sheet
 from .marked import Marked
 from .record import GradingRecord, Part, StudentRecord
 
+#: The systems that may deliver a group's file once for each member.
 LIST_MEMBERS = ("gradescope", "moodle")
 NO_HAND_IN = "no hand-in matches this row, so its marks are as typed"
 

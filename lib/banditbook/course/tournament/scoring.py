@@ -26,7 +26,7 @@ POOLS = (
 )
 
 
-class _Blindfolded:
+class _WithoutSeed:
     """An entry whose generator does not give away the seed, from which the tables are made."""
 
     def __init__(self, learner: Any) -> None:
@@ -53,7 +53,7 @@ def _refuse_pooling(learner: Any, alone: contest.TableResult, seed: int) -> None
 
 def report(entry: Any, seed: int) -> str:
     """Play a learner, or an instance of a class, on every table. Returns the results as JSON."""
-    learner: Any = _Blindfolded(entry() if isinstance(entry, type) else entry)
+    learner: Any = _WithoutSeed(entry() if isinstance(entry, type) else entry)
     played = list(contest.play_tables(learner, seed))
     _refuse_pooling(learner, played[0], seed)
     worst = max(played, key=lambda one: one.result.mean_regret)
