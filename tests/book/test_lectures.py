@@ -110,6 +110,9 @@ def test_ordinary_markdown_stays_on_its_slide(tmp_path, typed, shown):
         ('# T\n@ lab watch_exp3 {"divde": false}\n', "no control called 'divde'; it has t, divide"),
         ('# T\n@ lab watch_exp3 {"divide": "no"}\n', "divide takes values such as false, true"),
         ('# T\n@ lab watch_exp3 {"t": 99999}\n', "t takes 1, .*…, 1000"),
+        ('# T\n@ lab watch_exp3 {"t": 4} then {"t": 99999}\n', "t takes 1, .*…, 1000"),
+        ("# T\n@ lab watch_exp3 showing all\n", "should be @ LABEL.*showing 1, 2"),
+        ("# T\n@ exp3-theorem showing 1\n", "only a lab takes settings"),
         ("# T\n## S\n```python\nx\n", "never closed"),
         ('# T\n@ exp3-by-hand {"given": 0}\n', "takes only a count of sentences"),
         ('# T\n@ exp3-by-hand {"seed": 1}\n', "takes only a count of sentences"),
@@ -147,6 +150,16 @@ def test_an_answer_is_for_the_hall_unless_it_is_among_the_notes(tmp_path):
     (tmp_path / "mine.md").write_text(text)
     (own,) = read_lecture(tmp_path / "mine.md", WHOLE).slides
     assert (own.text, own.answer) == ("<p>Why?</p>\n", "<p>So.</p>\n") and "Mine" in own.notes
+
+
+def test_a_labs_slide_says_what_is_given_and_what_its_answer_changes(tmp_path):
+    text = (
+        '# T\n@ lab watch_exp3 {"t": 4, "divide": false} then {"t": 9}\n@ lab tail showing 1, 2\n'
+    )
+    (tmp_path / "mine.md").write_text(text)
+    moving, shown = lectures.read_lecture(tmp_path / "mine.md", WHOLE.book).slides
+    assert moving.settings == [{"t": 4, "divide": False}, {"t": 9, "divide": False}]
+    assert (shown.showing, shown.settings) == ([1, 2], [])
 
 
 LINK = '<a class="reference internal" href="../chapters/01-vanilla-bandit.html#{}"{}>it</a>'

@@ -56,7 +56,7 @@ class Frames:
         self.slides = [one for one in slides if one.kind == "lab" and one.label in page.labs]
         #: Its labs that have controls, each with the settings at which slides open it.
         self.wanted = {
-            name: [one.values for one in self.slides if one.label == name and one.values]
+            name: [values for one in self.slides if one.label == name for values in one.settings]
             for name, cell in page.labs.items()
             if cell.has_controls
         }

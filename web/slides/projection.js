@@ -9,8 +9,12 @@ const AT_ONCE = 2;
 const channel = new BroadcastChannel(`banditbook:${location.pathname}`);
 
 /** Where a lab has no prediction, a question hides its results. Tables and diagrams are what is given. */
-const results = ({ panels }) =>
+const resultsOf = ({ panels }) =>
   panels.map(({ marks, diagram, shade }) => (diagram || shade ? [] : marks.map((_, k) => k)));
+
+/** The answers among which a prediction asks the class to choose. */
+const optionsOf = ({ options, truth }) =>
+  h("ol", { class: "bb-votes" }, ...options.map((one) => h("li", { "data-right": one === truth }, one)));
 
 const isShown = (fragment) => Boolean(fragment?.classList.contains("visible"));
 
@@ -27,7 +31,10 @@ export class Projection {
     const { root, figure, asked, book } = lab;
     const { takeaway, caption, onScreen } = book.words;
     const question = slide.querySelector(".bb-ask");
-    if (asked && !question.textContent.trim()) question.append(asked.question);
+    if (asked && !question.textContent.trim())
+      question.append(asked.question, asked.options ? optionsOf(asked) : "");
+    const { then = "null", showing = "[]" } = slide.dataset;
+    Object.assign(this, { slide, next: JSON.parse(then), showing: JSON.parse(showing) });
     Object.assign(this, { lab, place, asks: Boolean(asked) || question.textContent.includes("?") });
     this.opening = { ...book.defaults, ...lab.opening };
     this.answer =
@@ -53,6 +60,7 @@ export class Projection {
     const { lab } = this;
     if (this.#answered !== isShown(this.answer)) {
       this.#answered = !this.#answered;
+      this.slide.toggleAttribute("data-answered", this.#answered);
       delete lab.root.dataset.moved;
       if (!this.#used && !same(lab.values, this.#planned)) lab.set(this.#planned);
     }
@@ -67,8 +75,9 @@ export class Projection {
     lab.figure.draw();
   }
 
-  /** The lecture's settings. The answer is about the whole game, so it moves an early round on to the book's. */
+  /** The lecture's settings. Unless it gives the next ones, the answer moves an early round on to the book's. */
   get #planned() {
+    if (this.next) return { ...this.opening, ...(this.#answered && this.next) };
     const { controls, defaults } = this.lab.book;
     const later = controls.filter(
       ({ kind, name }) => this.#answered && kind === "scrubber" && this.opening[name] < defaults[name],
@@ -85,7 +94,9 @@ export class Projection {
 
   #adapted(chart) {
     const { asked, atDefaults } = this.lab;
-    const shown = this.#veiled ? withVeil(chart, asked && atDefaults ? asked.hidden : results(chart)) : chart;
+    const results = asked && atDefaults ? asked.hidden : resultsOf(chart);
+    const hidden = results.map((marks, k) => (this.showing.includes(k + 1) ? [] : marks));
+    const shown = this.#veiled && !this.next ? withVeil(chart, hidden) : chart;
     return { ...shown, panels: shown.panels.slice(this.#first, this.#first + AT_ONCE) };
   }
 

@@ -19,7 +19,11 @@ SLIDE = re.compile(r"^(?:##(?!#)|@)", re.M)
 PART = re.compile(
     r"^[ \t]*(?P<stress>[*_]*)(?:[Nn]otes|[Aa]nswer)(?::(?P=stress)|(?P=stress):)", re.M
 )
-TAKEN = re.compile(r" *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*\})?\s*")
+TAKEN = re.compile(
+    r" *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*?\})?"
+    r"(?: *\bthen *(?P<then>\{.*\})| *\bshowing +(?P<showing>[1-4](?:, *[1-4])*))?\s*"
+)
+FORMS = "@ LABEL, @ proof LABEL or @ lab NAME {settings}, with `then {settings}` or `showing 1, 2`"
 PROVED = {"theorem", "lemma", "proposition", "corollary"}
 
 
@@ -38,6 +42,15 @@ class Slide:
     values: dict[str, Any] = field(default_factory=dict)
     #: For an example, how many of its sentences the class sees before it works the rest out.
     given: int = 0
+    #: For a lab, the settings that its answer changes. Its question then hides nothing.
+    then: dict[str, Any] = field(default_factory=dict)
+    #: For a lab, the panels that its question does not hide, counted from 1.
+    showing: list[int] = field(default_factory=list)
+
+    @property
+    def settings(self) -> list[dict[str, Any]]:
+        """The settings at which it shows its lab, other than the book's own."""
+        return [one for one in (self.values, self.then and self.values | self.then) if one]
 
 
 @dataclass(frozen=True)
@@ -61,10 +74,20 @@ def _split(text: TextCell, marker: re.Pattern[str]) -> list[tuple[str, TextCell]
     return [(text.source[a:b], text.part(b, end)) for (a, b), (end, _) in pairwise(cuts)]
 
 
+def _settings(typed: str | None, label: str) -> dict[str, Any]:
+    try:
+        return json.loads(typed or "{}")
+    except json.JSONDecodeError as error:
+        like = '{"seed": 2, "world": "steady", "divide": false}'
+        raise ValueError(
+            f"the settings of {label} are not JSON, like {like}: {error.msg}"
+        ) from None
+
+
 def _taken(slide: Slide, book: Book) -> Slide:
     """Find the part of the book that the slide's first line names. Raises ValueError."""
     if not (found := TAKEN.fullmatch(slide.opening.source)):
-        raise ValueError("this line should be @ LABEL, @ proof LABEL or @ lab NAME")
+        raise ValueError(f"this line should be {FORMS}")
     kind, label = found["kind"] or "statement", found["label"]
     if not (page := book.page_of_lab(label) if kind == "lab" else book.page_of_label(label)):
         raise ValueError(f"the book has no {'lab' if kind == 'lab' else 'label'} called {label!r}")
@@ -73,21 +96,16 @@ def _taken(slide: Slide, book: Book) -> Slide:
         raise ValueError(f"{label} cannot go on a slide: it labels a whole section")
     if kind == "proof" and numbered and numbered.kind.lower() not in PROVED:
         raise ValueError(f"{label} has no proof: it is {numbered.kind.lower()} {numbered.number}")
-    try:
-        values = json.loads(found["values"] or "{}")
-    except json.JSONDecodeError as error:
-        like = '{"seed": 2, "world": "steady", "divide": false}'
-        raise ValueError(
-            f"the settings of {label} are not JSON, like {like}: {error.msg}"
-        ) from None
-    given = 0
+    values, then = (_settings(found[part], label) for part in ("values", "then"))
+    showing, given = json.loads(f"[{found['showing'] or ''}]"), 0
     if kind == "statement" and numbered and numbered.kind == "Example":
         given = values.pop("given", 1)
         if values or type(given) is not int or given < 1:
             raise ValueError('an example takes only a count of sentences, such as {"given": 2}')
-    if values and kind != "lab":
+    if (values or then or showing) and kind != "lab":
         raise ValueError(f"only a lab takes settings: write @ lab {label}, if it is one")
-    return replace(slide, kind=kind, label=label, page=page, values=values, given=given)
+    slide = replace(slide, kind=kind, label=label, page=page)
+    return replace(slide, values=values, given=given, then=then, showing=showing)
 
 
 def _slide(marker: str, source: TextCell, book: Book, solutions: bool) -> Slide:
@@ -107,9 +125,10 @@ def _slide(marker: str, source: TextCell, book: Book, solutions: bool) -> Slide:
 
 def check_settings(slide: Slide) -> None:
     """Check a lab's settings against its controls. This runs the live cells of the lab's page."""
-    if slide.page and slide.values:
+    if slide.page:
         try:
-            slide.page.namespace[slide.label].values(slide.values)
+            for values in slide.settings:
+                slide.page.namespace[slide.label].values(values)
         except ValueError as error:
             raise slide.opening.error(0, str(error)) from None
 
