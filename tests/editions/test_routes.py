@@ -94,3 +94,12 @@ def test_a_chapter_alone_keeps_its_results_and_every_term_that_it_links_to(whole
         return {node.target for node in walk(parse(text_of(edition, "results.md")))} & {*page.names}
 
     assert cited(alone) == cited(whole) != set()
+
+
+def test_an_assignments_title_stays_text_in_the_routes_table(whole, tmp_path):
+    for name in "lectures", "routes":
+        shutil.copytree(ROOT / name, tmp_path / name)
+    path = tmp_path / "routes" / "seminar" / "seminar-1.toml"
+    path.write_text(re.sub('title = ".*"', 'title = "a<b | *c*"', path.read_text(), count=1))
+    table = read_routes(tmp_path, whole.lectures, whole.book)[-1].as_myst(whole.lectures)
+    assert "a&#60;b &#124; &#42;c&#42;</a>" in table

@@ -78,7 +78,7 @@ class Edition:
 
     @cached_property
     def left_out(self) -> list[Page]:
-        return [page for page in self.book.others if page.title[0].isdigit()]
+        return [page for page in self.book.others if page.is_chapter]
 
     def trimmed(self, page: Page, text: str) -> str:
         """A text of `page`, less what is about chapters left out, if the page asks for that."""
@@ -111,7 +111,7 @@ class Edition:
         """
         written: dict[str, Callable[[], str]] = {
             "chapters-left-out": self._notice,
-            "only-this-edition": str,
+            "only-this-edition": lambda: "",
             "lecture-plan": self._plan,
             "routes": self._routes,
         }

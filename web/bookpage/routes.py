@@ -9,6 +9,7 @@ from banditbook.course.book import Book
 from banditbook.course.book.lectures import Lecture
 from banditbook.course.files import read_text
 from banditbook.course.handouts.assignment import Assignment, read_assignment
+from banditbook.course.handouts.chapter import literal
 
 from .tools import BuildError, sync
 
@@ -29,10 +30,10 @@ class Route:
     weeks: list[Week]
 
     @property
-    def files(self) -> dict[str, Assignment]:
-        """Its assignments, by their files' places in `routes/`."""
+    def files(self) -> list[str]:
+        """Its assignments' files, by their places in `routes/`."""
         set_work = (week.homework for week in self.weeks if week.homework)
-        return {f"{self.folder.name}/{one.name}.toml": one for one in set_work}
+        return [f"{self.folder.name}/{one.name}.toml" for one in set_work]
 
     def as_myst(self, lectures: list[Lecture]) -> str:
         """Its table. Each lecture has its number among the edition's `lectures`."""
@@ -42,9 +43,8 @@ class Route:
             homework = ""
             if one := week.homework:
                 file = f"../{FOLDER}/{quote(self.folder.name)}/{quote(one.name)}.toml"
-                homework = (
-                    f'<a href="../{one.link}">{one.title}</a> (<a download href="{file}">file</a>)'
-                )
+                opened = f'<a href="../{one.link}">{literal(one.title)}</a>'
+                homework = f'{opened} (<a download href="{file}">file</a>)'
             links = (f"{numbers[one.path]}. {deck_link(one, one.title)}" for one in week.lectures)
             rows.append(f"| {number} | {'<br>'.join(links)} | {homework} |")
         return "\n\n".join([f"### {self.title}", self.summary, "\n".join(rows)])

@@ -11,6 +11,15 @@ NUMBER = r"\d+[ab]?"
 MENTION = re.compile(rf"\b[Cc]hapters?\s+({NUMBER}(?:(?:,\s|\s(?:and|to)\s){NUMBER})*)")
 #: The last column of a table, where it gives a chapter's number.
 COLUMN = re.compile(rf"\| ({NUMBER}) \|$")
+#: An entry's lines, and the chapters that it is about.
+Entry = tuple[range, set[Page]]
+
+
+def _sections(blocks: list[Block]) -> Iterator[tuple[int, int]]:
+    """Where each section below the page's title starts and stops, among the blocks."""
+    heads = [k for k, block in enumerate(blocks) if re.fullmatch(r"h\d", block.kind)]
+    for k in heads[1:]:
+        yield k, next((j for j in heads if j > k and blocks[j].kind <= blocks[k].kind), len(blocks))
 
 
 class Trimmer:
@@ -22,7 +31,7 @@ class Trimmer:
 
     def __init__(self, book: Book, folder: Path) -> None:
         self.book, self.folder = book, folder
-        self.chapters = [page for page in book.pages + book.others if page.title[0].isdigit()]
+        self.chapters = [page for page in book.pages + book.others if page.is_chapter]
         self.words = {p: " ".join(text.source for text in p.texts).lower() for p in self.chapters}
         nodes = (node for page in book.pages for text in page.texts for node in text.nodes)
         self.linked_terms = {node.target.lower() for node in nodes if node.name == "term"}
@@ -47,32 +56,32 @@ class Trimmer:
     def _is_cut(self, pages: set[Page]) -> bool:
         return bool(pages) and pages.isdisjoint(self.book.pages)
 
-    def _entries(self, block: Block, lines: list[str]) -> Iterator[tuple[range, set[Page]]]:
+    def _entries(self, block: Block, lines: list[str]) -> Iterator[Entry]:
         for span in block.entries:
             terms = lines[span.start].lower().split(", ") if block.kind == "glossary" else None
             is_linked = terms and ", ".join(terms) in self.linked_terms
             entry = "\n".join(lines[k].strip() for k in span)
             yield span, set() if is_linked else self.about(entry, terms)
 
+    def _is_section_cut(self, inside: list[Entry], has_lead: bool, cut: set[int]) -> bool:
+        """It goes if only its heading is left. It also goes if its heading or its leading
+        paragraph is cut, and no kept chapter has an entry in it."""
+        is_bare = all(span.start in cut for span, _ in inside[1:])
+        is_led_out = any(span.start in cut for span, _ in inside[: 1 + has_lead])
+        return is_bare or (is_led_out and self._is_cut(set().union(*(p for _, p in inside))))
+
     def trimmed(self, text: str) -> str:
-        """A section goes whole if its heading or first paragraph is cut, and no kept chapter
-        has an entry in it. A table goes if it loses every row."""
+        """The text less the entries that are cut, and the tables and sections that go with them."""
         lines, cut = text.split("\n"), set[int]()
         blocks = list(outline(text))
         entries = [list(self._entries(block, lines)) for block in blocks]
         for block, own in zip(blocks, entries, strict=True):
             gone = [span for span, pages in own if self._is_cut(pages)]
             cut.update(*([block.lines] if len(gone) == len(own) else gone))
-        heads = [k for k, block in enumerate(blocks) if re.fullmatch(r"h\d", block.kind)]
-        for k in heads[1:]:
-            stop = next(
-                (j for j in heads if j > k and blocks[j].kind <= blocks[k].kind), len(blocks)
-            )
-            inside = [one for own in entries[k:stop] for one in own]
-            opening = inside[: 2 if stop > k + 1 and blocks[k + 1].kind == "p" else 1]
-            is_bare = all(span.start in cut for span, _ in inside[1:])
-            is_led_out = any(span.start in cut for span, _ in opening)
-            if is_bare or (is_led_out and self._is_cut(set().union(*(p for _, p in inside)))):
+        for start, stop in _sections(blocks):
+            inside = [one for own in entries[start:stop] for one in own]
+            has_lead = stop > start + 1 and blocks[start + 1].kind == "p"
+            if self._is_section_cut(inside, has_lead, cut):
                 cut.update(range(inside[0][0].start, inside[-1][0].stop))
             else:
                 cut.difference_update(inside[0][0])

@@ -110,6 +110,10 @@ class Page:
             return first.title
         return "Further exercises" if self.custom else self.name
 
+    @property
+    def is_chapter(self) -> bool:
+        return self.title[0].isdigit()
+
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
         """The page's exercises by label, in order."""

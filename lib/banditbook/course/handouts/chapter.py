@@ -168,7 +168,7 @@ def _references(page: PublicPage, links: Links) -> Iterator[NotebookCell]:
 
 def literal(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return re.sub(r"[\\`*_<$[]", lambda found: f"&#{ord(found[0])};", text)
+    return re.sub(r"[\\`*_<$[|]", lambda found: f"&#{ord(found[0])};", text)
 
 
 def chapter_notebook(page: PublicPage, links: Links, outputs: Sequence[Outputs]) -> str:
