@@ -71,6 +71,19 @@ def card(rank: str | None, owner: str) -> Tree:
     )
 
 
+def _outline(margin: int) -> str:
+    """A card's edge, moved in by `margin`. One `\\oval` would be so round as to cut the index."""
+    left, right, low, high = margin + 4, 46 - margin, margin + 4, 66 - margin
+    corners = {"bl": (left, low), "br": (right, low), "tl": (left, high), "tr": (right, high)}
+    return "".join(
+        [
+            *(rf"\put({x},{y}){{\oval(8,8)[{part}]}}" for part, (x, y) in corners.items()),
+            *(rf"\put({left},{y}){{\line(1,0){{{right - left}}}}}" for y in (low - 4, high + 4)),
+            *(rf"\put({x},{low}){{\line(0,1){{{high - low}}}}}" for x in (left - 4, right + 4)),
+        ]
+    )
+
+
 def card_in_latex(rank: str | None) -> str:
     """The same card as a LaTeX picture, which needs no package."""
     index = rf"\shortstack{{\textbf{{{rank}}}\\$\spadesuit$}}"
@@ -79,10 +92,10 @@ def card_in_latex(rank: str | None) -> str:
         rf"\put(46,4){{\makebox(0,0)[br]{{\small\rotatebox{{180}}{{{index}}}}}}}"
         rf"\put(25,35){{\makebox(0,0){{\Huge {rank}}}}}"
     )
-    back = r"\put(25,35){\oval(42,62)}" + "".join(
+    back = _outline(4) + "".join(
         rf"\multiput({x},17)(0,12){{4}}{{\makebox(0,0){{$\diamondsuit$}}}}" for x in (15, 25, 35)
     )
     return (
-        r"{\setlength{\unitlength}{1pt}\begin{picture}(50,70)\put(25,35){\oval(50,70)}"
-        rf"{back if rank is None else face}\end{{picture}}}}"
+        r"{\setlength{\unitlength}{1pt}\begin{picture}(50,70)"
+        rf"{_outline(0)}{back if rank is None else face}\end{{picture}}}}"
     )
