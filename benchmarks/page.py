@@ -1,8 +1,9 @@
 """How fast Python answers each lab, in Chromium. Run by `make bench-page`.
 
 A lab is timed at its defaults, with no stored frames and its caches empty, from the click to the
-frame on the page, and divided by the yardstick: a bare numpy Exp3 loop in the same worker. The
-worker's start is divided by what stock Pyodide takes to load numpy and no more, both on loopback.
+frame on the page, and divided by the yardstick: a bare numpy Exp3 loop in the same worker. The two
+take turns, and each has its least time, since a machine's speed drifts. The worker's start is
+divided by what stock Pyodide takes to load numpy and no more, both on loopback.
 Arguments, if any, are parts of the names of the chapters to time.
 """
 
@@ -41,7 +42,7 @@ def yardstick(T=2000, runs=32, N=10):
         action = (p.cumsum(axis=1)[:, :-1] <= rng.random((runs, 1))).sum(axis=1)
         L[rows, action] += losses[t, action] / p[rows, action]
     return 1000 * (time.perf_counter() - start)
-raise RuntimeError(min(yardstick() for _ in range(5)))  # how a cell can answer the page
+raise RuntimeError(yardstick())  # how a cell can answer the page
 """
 CLEAR_CACHES = "[f.cache_clear() for f in list(globals().values()) if hasattr(f, 'cache_clear')]"
 
@@ -109,17 +110,16 @@ def stock_start(browser: Browser, host: type = UnderSubPath) -> float:
 
 
 def time_labs(page: Page) -> None:
-    yardstick = float(page.evaluate("runCell", YARDSTICK).split(":")[1])
-    print(f"  the yardstick takes {yardstick:.0f} ms")
     for root in page.locator("[data-lab]").all():
         times = []
         for _ in range(REPEATS):
             page.evaluate("runCell", CLEAR_CACHES)
-            times.append(root.evaluate(TIME_LAB))
-        first, last = (median(column) / yardstick for column in zip(*times, strict=True))
+            yardstick = float(page.evaluate("runCell", YARDSTICK).split(":")[1])
+            times.append([yardstick, *root.evaluate(TIME_LAB)])
+        yardstick, first, last = map(min, zip(*times, strict=True))
         name = root.get_attribute("data-lab")
-        report(f"  {name}: first frame / yardstick", first, at_most=3)
-        report(f"  {name}: last frame / yardstick", last, at_most=20)
+        report(f"  {name}: first frame / {yardstick:.0f} ms", first / yardstick, at_most=3)
+        report(f"  {name}: last frame / {yardstick:.0f} ms", last / yardstick, at_most=20)
 
 
 def chosen_chapters() -> list[str]:
