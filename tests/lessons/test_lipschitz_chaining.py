@@ -42,7 +42,7 @@ def test_shake_it_off():
     drawn = np.random.default_rng(0).integers(3, size=(40, 16)).tolist()
     for moves in [[], [0] * 16, [2] * 16, [0, 0, 2, 2] * 4, *drawn]:
         panel = book.shake_it_off(moves=moves).panels[0]
-        policy, zigzag = panel["your policy"], panel["zigzag"]
+        policy, zigzag = panel["policy"], panel["zigzag"]
         assert abs(np.interp(policy.x, zigzag.x, zigzag.y) - policy.y).max() <= 1 / 8
         assert (lip.all_zigzags(3) == 8 * zigzag.y).all(axis=1).any()
 
