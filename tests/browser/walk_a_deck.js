@@ -43,7 +43,16 @@ async function walk() {
     if (slide.dataset.kind === "lab" && !/[?]|Sketch/.test(slide.querySelector(".bb-ask").textContent))
       fault("no question", slide.querySelector(".bb-ask"));
     if (slide.querySelector(".bb-lab:not([data-view], [data-waits])")) fault("not veiled", slide);
+    for (const panel of JSON.parse(slide.dataset.showing ?? "[]"))
+      if (panel > JSON.parse(slide.querySelector(".bb-data").textContent).chart.panels.length)
+        fault(`no panel ${panel} to show`, slide);
   }
+
+  /** A lab's settings, as the class sees them. A seed shows in a title, and clicks show only in the note. */
+  const settingsOf = (slide) =>
+    [...slide.querySelectorAll(".bb-controls :is(input, select, button), .bb-note")]
+      .map((part) => [part.value, part.checked, part.title, part.textContent])
+      .join();
 
   function checkProof(slide) {
     const marked = seen(slide, "[aria-current]").length;
@@ -52,12 +61,15 @@ async function walk() {
   }
 
   const pause = () => new Promise((resolve) => setTimeout(resolve));
-  let before;
+  let before, opening;
   for (;;) {
     const slide = document.querySelector(".slides > .present");
     do await pause();
     while (slide.querySelector("[data-state=busy]:not([data-apart], [data-holding])"));
     if (slide !== before) checkArrival(slide);
+    if (slide !== before) opening = settingsOf(slide);
+    if (slide.matches("[data-then]:has(.bb-answer.visible)") && settingsOf(slide) === opening)
+      fault("the key changes no setting", slide);
     if (slide.dataset.kind === "proof") checkProof(slide);
     checkEdges(slide);
     const isFull = !slide.querySelector(".fragment:not(.visible)");

@@ -6,7 +6,7 @@ import { Lab } from "../src/lab.js";
 import "../src/peek.js";
 import { Python } from "../src/python.js";
 import "./deck.css";
-import { fitLab, paginate } from "./fit.js";
+import { fitHeading, fitLab, paginate } from "./fit.js";
 import { Projection } from "./projection.js";
 import { Proof } from "./proof.js";
 import "./proof.css";
@@ -22,6 +22,7 @@ const followers = new Map();
 const FACES = ["1em", "italic 1em", "600 1em"].map((face) => `${face} "Source Serif 4"`);
 await Promise.allSettled([...FACES, '1em "Source Sans 3"'].map((face) => document.fonts.load(face)));
 await document.fonts.ready;
+for (const heading of document.querySelectorAll(".slides > section > h2")) fitHeading(heading);
 for (const slide of document.querySelectorAll(".slides > section")) {
   const root = slide.querySelector(".bb-lab");
   if (!root) {

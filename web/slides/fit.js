@@ -12,6 +12,12 @@ export function shrinkWhile(element, test, from = 96) {
     element.style.fontSize = `${(size * share) / 100}px`;
 }
 
+/** A long heading gives up a little of its size to stay on one line. */
+export function fitHeading(heading) {
+  const size = () => Number.parseFloat(getComputedStyle(heading).fontSize);
+  shrinkWhile(heading, () => heading.offsetHeight > 2 * size() && size() > 31);
+}
+
 /** An example's first sentences, and then the lecturer's question, come before its working. */
 function withWorkingLast(blocks, given) {
   const own = blocks.filter((block) => block.matches(".bb-ask, .bb-answer"));
@@ -60,6 +66,14 @@ export function paginate(first) {
   for (const block of blocks.filter(waits)) block.classList.add("fragment");
 }
 
+/** A running proof's lines grow to fill the slide. Each keeps some width spare, for longer numbers. */
+function growLines(lines, room) {
+  const claims = [...lines.querySelectorAll(".bb-claim")];
+  const isTight = () =>
+    room() < 0 || claims.some((claim) => claim.firstElementChild.offsetWidth + 30 > claim.clientWidth);
+  for (let size = 32; size >= 22 && (size === 32 || isTight()); size--) lines.style.fontSize = `${size}px`;
+}
+
 /** Give the lab's panels whatever height its question, controls and takeaway leave. */
 export async function fitLab(slide, { figure, root }) {
   const redraw = (height) => {
@@ -69,6 +83,7 @@ export async function fitLab(slide, { figure, root }) {
   const [question, answer] = [".bb-ask", ".bb-answer"].map((part) => slide.querySelector(part));
   const room = () => slide.offsetHeight - 26 - (answer.offsetTop + answer.offsetHeight);
   await redraw(340);
+  if (figure.chart.view === "derivation") growLines(root.querySelector("[data-figure]"), room);
   shrinkWhile(question, () => room() < 0 && question.offsetHeight > 95);
   shrinkWhile(answer, () => room() < 0 && answer.offsetHeight > 90);
   if (!figure.chart.view) return redraw(340 + room());

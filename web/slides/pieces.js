@@ -4,6 +4,9 @@ import { h } from "../src/dom.js";
 const inGroups = (items, size) =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, k) => items.slice(k * size, (k + 1) * size));
 
+/** A line that opens one of the lettered parts of an exercise or a result. */
+const PART = /^\([a-z]\) /m;
+
 /** A list goes item by item, as a paragraph or a formula would; a table or a listing, a slideful at a time. */
 export function blocksOf(body) {
   return [...body.children].flatMap((block) => {
@@ -13,6 +16,7 @@ export function blocksOf(body) {
       );
     if (block.matches("pre"))
       return inGroups(block.textContent.split(/(?<=\n)/), 16).map((lines) => h("pre", {}, ...lines));
+    if (block.matches("p") && PART.test(block.textContent)) return partsOf(block);
     if (!block.matches("ol, ul")) return block;
     return [...block.children].map((item, k) => h(block.localName, { start: (block.start || 1) + k }, item));
   });
@@ -31,6 +35,16 @@ function sentencesOf(paragraph) {
     }
   }
   return sentences.filter((sentence) => sentence.hasChildNodes());
+}
+
+/** Each lettered part becomes a paragraph of its own. */
+function partsOf(paragraph) {
+  const parts = [];
+  for (const sentence of sentencesOf(paragraph)) {
+    if (parts.length && !PART.test(sentence.textContent)) parts.at(-1).append(...sentence.childNodes);
+    else parts.push(sentence);
+  }
+  return parts;
 }
 
 /** Its sentences, each as a list of elements: a sentence runs on through any formula that it displays. */

@@ -52,6 +52,13 @@ class Slide:
         """The settings at which it shows its lab, other than the book's own."""
         return [one for one in (self.values, self.then and self.values | self.then) if one]
 
+    @property
+    def recalls(self) -> bool:
+        """Whether its text gives what a proof or one of the book's questions needs."""
+        numbered = self.page.numbered.get(self.label) if self.page else None
+        is_question = self.kind == "statement" and numbered and numbered.kind == "Question"
+        return bool(self.kind == "proof" or is_question) and not self.answers
+
 
 @dataclass(frozen=True)
 class Lecture:
