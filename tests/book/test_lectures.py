@@ -153,13 +153,20 @@ def test_an_answer_is_for_the_hall_unless_it_is_among_the_notes(tmp_path):
 
 
 def test_a_labs_slide_says_what_is_given_and_what_its_answer_changes(tmp_path):
-    text = (
-        '# T\n@ lab watch_exp3 {"t": 4, "divide": false} then {"t": 9}\n@ lab tail showing 1, 2\n'
-    )
+    text = '# T\n@ lab watch_exp3 {"t": 4, "divide": false} then {"t": 9}\n'
+    text += '@ lab tail showing 1, "Exp3, twice"\n'
     (tmp_path / "mine.md").write_text(text)
     moving, shown = lectures.read_lecture(tmp_path / "mine.md", WHOLE.book).slides
     assert moving.settings == [{"t": 4, "divide": False}, {"t": 9, "divide": False}]
-    assert (shown.showing, shown.settings) == ([1, 2], [])
+    assert (shown.showing, shown.settings) == ([1, "Exp3, twice"], [])
+
+
+def test_only_text_with_no_answer_under_a_proof_or_a_question_is_recalled(tmp_path):
+    slides = ["proof exp3-theorem", "gap-that-hides", "exp3-theorem", "lab tail"]
+    text = "".join(f"@ {one}\nSo.\n@ {one}\nWhy?\nAnswer: So.\n" for one in slides)
+    (tmp_path / "mine.md").write_text(f"# T\n{text}")
+    read = lectures.read_lecture(tmp_path / "mine.md", WHOLE.book).slides
+    assert [k for k, one in enumerate(read) if one.recalls] == [0, 2]
 
 
 LINK = '<a class="reference internal" href="../chapters/01-vanilla-bandit.html#{}"{}>it</a>'

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -141,6 +142,66 @@ def test_an_answer_moves_an_early_round_on_with_no_python(visit):
     assert root.get_attribute("data-apart") is None and root.get_attribute("data-waits") is None
     page.keyboard.press("PageUp")
     expect(shown).to_have_value(first)
+
+
+def test_a_labs_slide_shows_what_is_given_and_its_key_answers(visit):
+    page = deck(visit, "1-2-exp3", without_python)
+
+    def labels_at(name):
+        slide = turn_to(page, f":has([data-lab={name}])")
+        return slide, slide.locator(".bb-panel").get_by_text
+
+    # `showing` leaves a panel in view, or some of the curves.
+    slide, _ = labels_at("watch_exp3")
+    given, hidden = (slide.locator(".bb-panel").nth(k).locator("svg rect:visible") for k in (0, 1))
+    expect(given).to_have_count(5)
+    expect(hidden).to_have_count(0)
+    slide, labelled = labels_at("insurance")
+    expect(labelled("Hedge")).to_be_visible()
+    expect(labelled("follow-the-leader")).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(labelled("follow-the-leader")).to_be_visible()
+
+    # A prediction lists its options, and only the key marks the right one.
+    slide, _ = labels_at("learning_rate")
+    votes = slide.locator(".bb-votes > li")
+    expect(votes).to_have_text(["much smaller", "about the same", "much larger"])
+    expect(votes.last).to_have_css("text-decoration-line", "none")
+    page.keyboard.press("PageDown")
+    for vote, line in zip(votes.all(), ["none", "none", "underline"], strict=True):
+        expect(vote).to_have_css("text-decoration-line", line)
+
+    # `then` hides nothing, and the key changes the settings and changes them back.
+    page = deck(visit, "1-3-limits", without_python)
+    slide, labelled = labels_at("two_coins")
+    flips, bars = slide.locator(".bb-value"), slide.locator(".bb-panel svg rect:visible")
+    for key, count in ("Shift", 4), ("PageDown", 100), ("PageUp", 4):
+        page.keyboard.press(key)
+        expect(flips).to_have_text(str(count))
+        expect(bars.nth(10)).to_have_count(count > 4)
+        expect(labelled("fair")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_the_walk_refuses_an_idle_then_and_a_showing_of_nothing(visit):
+    page = deck(visit, "9-1-the-arena", without_python)
+    slide = turn_to(page, ":has([data-lab=the_hunt])")
+    slide.evaluate("""(one) => Object.assign(one.dataset, {then: "{}", showing: '[2, 3, "x"]'})""")
+    page.add_script_tag(path=WALK)
+    assert [re.search(", (.*?):", fault)[1] for fault in page.evaluate("walk()")] == [
+        "no panel or curve 3 to show",
+        "no panel or curve x to show",
+        "the key changes no setting",
+    ]
+
+
+def test_a_slide_recalls_what_it_needs_and_parts_an_exercise(visit):
+    page = deck(visit, "1-3-limits", without_python)
+    slide = turn_to(page, "[data-kind=statement]:has(.bb-recalled)")
+    expect(slide.locator(".bb-recalled:first-child + .bb-asked")).to_be_visible()
+    expect(turn_to(page, "[data-kind=proof]").locator(".bb-claimed .bb-recalled")).to_be_visible()
+    parts = turn_to(page, ":last-child").locator(".bb-body > p")
+    expect(parts).to_have_text([re.compile(rf"^{one}") for one in ("A", ".a", ".b", ".c")])
 
 
 def test_a_running_proof_gives_a_reason_at_a_time_and_then_the_failure(visit):

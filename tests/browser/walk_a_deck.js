@@ -43,9 +43,15 @@ async function walk() {
     if (slide.dataset.kind === "lab" && !/[?]|Sketch/.test(slide.querySelector(".bb-ask").textContent))
       fault("no question", slide.querySelector(".bb-ask"));
     if (slide.querySelector(".bb-lab:not([data-view], [data-waits])")) fault("not veiled", slide);
-    for (const panel of JSON.parse(slide.dataset.showing ?? "[]"))
-      if (panel > JSON.parse(slide.querySelector(".bb-data").textContent).chart.panels.length)
-        fault(`no panel ${panel} to show`, slide);
+    if (slide.dataset.showing) checkShowing(slide);
+  }
+
+  /** A panel is named by its number, and a curve by its label. */
+  function checkShowing(slide) {
+    const { panels } = JSON.parse(slide.querySelector(".bb-data").textContent).chart;
+    const names = panels.flatMap(({ marks }, k) => [k + 1, ...marks.map(({ label }) => label)]);
+    for (const name of JSON.parse(slide.dataset.showing))
+      if (!names.includes(name)) fault(`no panel or curve ${name} to show`, slide);
   }
 
   /** A lab's settings, as the class sees them. A seed shows in a title, and clicks show only in the note. */

@@ -35,7 +35,7 @@ export class Projection {
       question.append(asked.question, asked.options ? optionsOf(asked) : "");
     const { then = "null", showing = "[]" } = slide.dataset;
     Object.assign(this, { slide, next: JSON.parse(then), showing: JSON.parse(showing) });
-    Object.assign(this, { lab, place, asks: Boolean(asked) || question.textContent.includes("?") });
+    Object.assign(this, { lab, place, asks: Boolean(asked) || /[?]|Sketch/.test(question.textContent) });
     this.opening = { ...book.defaults, ...lab.opening };
     this.answer =
       slide.querySelector(".bb-answer") ??
@@ -95,7 +95,8 @@ export class Projection {
   #adapted(chart) {
     const { asked, atDefaults } = this.lab;
     const results = asked && atDefaults ? asked.hidden : resultsOf(chart);
-    const hidden = results.map((marks, k) => (this.showing.includes(k + 1) ? [] : marks));
+    const isGiven = (k, m) => [k + 1, chart.panels[k]?.marks[m]?.label].some((one) => this.showing.includes(one));
+    const hidden = results.map((marks, k) => marks.filter((m) => !isGiven(k, m)));
     const shown = this.#veiled && !this.next ? withVeil(chart, hidden) : chart;
     return { ...shown, panels: shown.panels.slice(this.#first, this.#first + AT_ONCE) };
   }

@@ -19,11 +19,17 @@ SLIDE = re.compile(r"^(?:##(?!#)|@)", re.M)
 PART = re.compile(
     r"^[ \t]*(?P<stress>[*_]*)(?:[Nn]otes|[Aa]nswer)(?::(?P=stress)|(?P=stress):)", re.M
 )
+#: What a lab's question can leave in view: a panel by its number, or a curve by its label.
+SHOWN = r'(?:[1-4]|"[^"\\\t]+")'
 TAKEN = re.compile(
     r" *(?:(?P<kind>lab|proof) +)?(?P<label>[\w-]+) *(?P<values>\{.*?\})?"
-    r"(?: *\bthen *(?P<then>\{.*\})| *\bshowing +(?P<showing>[1-4](?:, *[1-4])*))?\s*"
+    r"(?: *\bthen *(?P<then>\{.*\})"
+    rf"| *\bshowing +(?P<showing>{SHOWN}(?:, *{SHOWN})*))?\s*"
 )
-FORMS = "@ LABEL, @ proof LABEL or @ lab NAME {settings}, with `then {settings}` or `showing 1, 2`"
+FORMS = (
+    "@ LABEL, @ proof LABEL or @ lab NAME {settings}, "
+    'with `then {settings}` or `showing 1, 2, "a label"`'
+)
 PROVED = {"theorem", "lemma", "proposition", "corollary"}
 
 
@@ -44,8 +50,8 @@ class Slide:
     given: int = 0
     #: For a lab, the settings that its answer changes. Its question then hides nothing.
     then: dict[str, Any] = field(default_factory=dict)
-    #: For a lab, the panels that its question does not hide, counted from 1.
-    showing: list[int] = field(default_factory=list)
+    #: For a lab, what its question does not hide: panels, counted from 1, and curves, by label.
+    showing: list[int | str] = field(default_factory=list)
 
     @property
     def settings(self) -> list[dict[str, Any]]:
