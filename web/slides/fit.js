@@ -12,6 +12,12 @@ export function shrinkWhile(element, test, from = 96) {
     element.style.fontSize = `${(size * share) / 100}px`;
 }
 
+/** Give the element the largest type, between two sizes, at which the test fails. */
+function largestWithout(test, element, most, least) {
+  for (let size = most; size >= least && (size === most || test()); size--)
+    element.style.fontSize = `${size}px`;
+}
+
 /** A long heading gives up a little of its size to stay on one line. */
 export function fitHeading(heading) {
   const size = () => Number.parseFloat(getComputedStyle(heading).fontSize);
@@ -34,6 +40,8 @@ export function paginate(first) {
   if (!body) return;
   const { kind, given } = first.dataset;
   const blocks = given ? withWorkingLast(blocksOf(body), Number(given)) : blocksOf(body);
+  const asked = blocks[blocks.findIndex((block) => block.matches(".bb-answer")) - 1];
+  if (kind === "own" && asked?.textContent.trim().endsWith("?")) asked.classList.add("bb-ask");
   body.replaceChildren();
   const blank = first.cloneNode(true);
   let [slide, box] = [first, body];
@@ -53,11 +61,11 @@ export function paginate(first) {
     }
     shrinkWhile(box, () => overflows(box));
   }
-  if (kind === "statement" && slide === first) {
-    const grown = () => overflows(body) || blocks.some((block) => isWiderThan(body, block));
+  for (const filled of kind === "statement" ? new Set(blocks.map((block) => block.parentElement)) : []) {
+    const isTight = () => overflows(filled) || [...filled.children].some((one) => isWiderThan(filled, one));
     // As large as a lecturer's own points, if there is room.
-    for (let size = 34; size >= 28 && (size === 34 || grown()); size--) body.style.fontSize = `${size}px`;
-    shrinkWhile(body, grown);
+    largestWithout(isTight, filled, 34, 28);
+    shrinkWhile(filled, isTight);
   }
   const waits = (block) =>
     given
@@ -71,7 +79,7 @@ function growLines(lines, room) {
   const claims = [...lines.querySelectorAll(".bb-claim")];
   const isTight = () =>
     room() < 0 || claims.some((claim) => claim.firstElementChild.offsetWidth + 30 > claim.clientWidth);
-  for (let size = 32; size >= 22 && (size === 32 || isTight()); size--) lines.style.fontSize = `${size}px`;
+  largestWithout(isTight, lines, 32, 22);
 }
 
 /** Give the lab's panels whatever height its question, controls and takeaway leave. */

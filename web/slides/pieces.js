@@ -15,7 +15,9 @@ export function blocksOf(body) {
         h("table", {}, block.tHead.cloneNode(true), h("tbody", {}, ...rows)),
       );
     if (block.matches("pre"))
-      return inGroups(block.textContent.split(/(?<=\n)/), 16).map((lines) => h("pre", {}, ...lines));
+      return inGroups(block.textContent.split(/(?<=\n)/), 16).map((lines) =>
+        h("pre", { style: `--longest:${Math.max(...lines.map((line) => line.length))}` }, ...lines),
+      );
     if (block.matches("p") && PART.test(block.textContent)) return partsOf(block);
     if (!block.matches("ol, ul")) return block;
     return [...block.children].map((item, k) => h(block.localName, { start: (block.start || 1) + k }, item));

@@ -12,9 +12,16 @@ const channel = new BroadcastChannel(`banditbook:${location.pathname}`);
 const resultsOf = ({ panels }) =>
   panels.map(({ marks, diagram, shade }) => (diagram || shade ? [] : marks.map((_, k) => k)));
 
+/** A lab's words come from Python with straight apostrophes, which show in large type. */
+const curled = (text) => text.replace(/(?<=\w)'/g, "’");
+
 /** The answers among which a prediction asks the class to choose. */
 const optionsOf = ({ options, truth }) =>
-  h("ol", { class: "bb-votes" }, ...options.map((one) => h("li", { "data-right": one === truth }, one)));
+  h(
+    "ol",
+    { class: "bb-votes" },
+    ...options.map((one) => h("li", { "data-right": one === truth }, curled(one))),
+  );
 
 const isShown = (fragment) => Boolean(fragment?.classList.contains("visible"));
 
@@ -32,14 +39,18 @@ export class Projection {
     const { takeaway, caption, onScreen } = book.words;
     const question = slide.querySelector(".bb-ask");
     if (asked && !question.textContent.trim())
-      question.append(asked.question, asked.options ? optionsOf(asked) : "");
+      question.append(curled(asked.question), asked.options ? optionsOf(asked) : "");
     const { then = "null", showing = "[]" } = slide.dataset;
     Object.assign(this, { slide, next: JSON.parse(then), showing: JSON.parse(showing) });
     Object.assign(this, { lab, place, asks: Boolean(asked) || /[?]|Sketch/.test(question.textContent) });
     this.opening = { ...book.defaults, ...lab.opening };
     this.answer =
       slide.querySelector(".bb-answer") ??
-      h("p", { class: "bb-answer fragment", "data-caption": !takeaway }, takeaway || caption + onScreen);
+      h(
+        "p",
+        { class: "bb-answer fragment", "data-caption": !takeaway },
+        curled(takeaway || caption + onScreen),
+      );
     root.after(this.answer);
     root.removeAttribute("data-veiled");
     root.dataset.opening = "";
@@ -95,7 +106,8 @@ export class Projection {
   #adapted(chart) {
     const { asked, atDefaults } = this.lab;
     const results = asked && atDefaults ? asked.hidden : resultsOf(chart);
-    const isGiven = (k, m) => [k + 1, chart.panels[k]?.marks[m]?.label].some((one) => this.showing.includes(one));
+    const isGiven = (k, m) =>
+      [k + 1, chart.panels[k]?.marks[m]?.label].some((one) => this.showing.includes(one));
     const hidden = results.map((marks, k) => marks.filter((m) => !isGiven(k, m)));
     const shown = this.#veiled && !this.next ? withVeil(chart, hidden) : chart;
     return { ...shown, panels: shown.panels.slice(this.#first, this.#first + AT_ONCE) };
