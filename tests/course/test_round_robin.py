@@ -86,6 +86,7 @@ def held(tmp_path_factory):
         "reads.ipynb": stubborn(f"open({str(folder / 'game.csv')!r})"),
         "hedge.ipynb": notebook_of("bb.arena.enter(bb.Hedge())"),
         "unmarked.ipynb": notebook_of("x = 1"),
+        "script.py": "bb.arena.enter(bb.Exp3())",
     }
     return hold(folder, GOOD | bad, "--seed", "3")
 
@@ -114,6 +115,7 @@ def test_the_standings_say_who_exploited_whom(held):
         ("reads", "PermissionError"),
         ("hedge", "full information"),
         ("unmarked", "bb.arena.enter"),
+        ("script", "are read, and not script.py"),
     ],
 )
 def test_a_bad_entry_gets_a_reason_and_no_rank(held, name, words):
@@ -145,6 +147,14 @@ def test_the_page_keeps_everyones_text_as_text(held):
         assert text not in page and text.replace("<", "&lt;").replace(">", "&gt;") in page
     assert page.count('<td class="ahead"') == page.count('<td class="behind"') > 0
     assert page.count("<details>") == 6 and "10 seconds" in page
+
+
+def test_notes_on_the_delivery_are_in_the_sheet_and_not_on_the_page(tmp_path):
+    files = {"section/ann.ipynb": GOOD["ann.ipynb"], "section/cy.ipynb": notebook_of("x = 1")}
+    out, note = hold(tmp_path, files, "--seed", "3"), "taken for several students"
+    assert sum(note in row["notes"] for row in rows_of(out / "standings.csv")) == 2
+    page = (out / "round-robin.html").read_text(encoding="utf-8")
+    assert note not in page and "no notebook has a line" in page
 
 
 def test_the_page_has_the_books_tokens(held):

@@ -141,3 +141,11 @@ def test_a_hanging_entry_is_stopped_and_the_seed_is_kept(tmp_path, capsys):
     assert standings(tmp_path / "in-tournament") == first
     with pytest.raises(SystemExit, match="something other than a tournament"):
         main([*command, "--out", str(tmp_path)])
+
+
+def test_notes_on_the_delivery_are_in_the_sheet_and_not_on_the_page():
+    failed = Entry("ann", notes=["It crashed."], private=["copy.ipynb is signed Bo"])
+    ranked = leaderboard.rows([failed], [])
+    assert ranked[0][1]["notes"] == "It crashed.; copy.ipynb is signed Bo"
+    page = leaderboard.page(ranked, seed=0, seconds=1)
+    assert "It crashed." in page and "signed Bo" not in page

@@ -26,7 +26,7 @@ def _entered(
     student: Student, controls: list[Player], referee: Referee
 ) -> tuple[Player, list[Match]]:
     """The student's entry, and its matches with the controls. Most faulty entries stop here."""
-    entry = Player(student.name, student.id, list(student.notes), key=f"entry {student.key}")
+    entry = Player(student.name, student.id, private=student.notes, key=f"entry {student.key}")
     matches: list[Match] = []
 
     def verdict_on(program: Slice) -> Verdict:

@@ -97,7 +97,7 @@ class Standings:
                 *map(_figure, [score.mean, score.margin, regret]),
                 *map(_names, [tied, self.led(one, 1), self.led(one, -1)]),
             ]
-        return row | dict(zip(columns, cells, strict=True)) | {"notes": "; ".join(one.notes)}
+        return row | dict(zip(columns, cells, strict=True)) | {"notes": one.all_notes}
 
     def matches(self) -> list[Row]:
         """A row for each side of each match."""

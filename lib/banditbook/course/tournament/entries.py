@@ -27,6 +27,13 @@ class Entrant:
     name: str
     id: str = ""
     notes: list[str] = field(default_factory=list)
+    #: Notes on how the delivery was read. They may name other students, so no page shows them.
+    private: list[str] = field(default_factory=list)
+
+    @property
+    def all_notes(self) -> str:
+        """The notes for the lecturer's sheet."""
+        return "; ".join([*self.notes, *self.private])
 
     def note_failure(self, message: str) -> None:
         self.notes.append(" ".join(message.split())[:400])
@@ -88,6 +95,8 @@ def _find(student: Student, entry: Entrant) -> Attempt | None:
                 marked[0] if marked else unreadable(broken[-1], cast(Exception, broken[-1].error))
             )
     entry.notes.append("no notebook has a line such as bb.arena.enter(Entry())")
+    if others := [one.name for one in student.uploads if not one.is_notebook]:
+        entry.notes.append(f"only notebooks (.ipynb) are read, and not {', '.join(others):.200}")
     return None
 
 
@@ -106,7 +115,7 @@ def tried(
 
 def played(student: Student, seed: int, runner: CheckRunner) -> Entry:
     """The student's entry, with its regrets if it finished."""
-    entry = Entry(student.name, student.id, notes=list(student.notes))
+    entry = Entry(student.name, student.id, private=student.notes)
     if passed := tried(student, entry, lambda program: runner.run(job(seed, runner, program))):
         entry.take(passed[0].message)
     return entry

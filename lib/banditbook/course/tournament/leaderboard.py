@@ -45,7 +45,7 @@ def rows(entries: Sequence[Entry], controls: Sequence[Entry]) -> list[tuple[Entr
             "beaten by": one.beaten_by,
             "tied with": "; ".join(tied),
             **{name: _figure(one.regrets.get(name, float("nan"))) for name in contest.TABLES},
-            "notes": "; ".join(one.notes),
+            "notes": one.all_notes,
         }
 
     return [(one, row(one)) for one in standings]
