@@ -159,7 +159,22 @@ def test_raw_columns_give_good_forecasts_and_poor_ones_are_pointed_out():
     for names in "age", ["age"], log.columns[-1:]:
         by_name = evaluate(log, "policy", names)
         assert by_name.direct == pytest.approx(0.25, abs=0.03) and "poor" not in str(by_name)
-    assert "forecasts are probably poor" in str(evaluate(log, "policy", age))
+    assert "forecasts are probably poor" in " ".join(str(evaluate(log, "policy", age)).split())
+
+
+def test_a_direct_estimate_that_lacks_features_asks_for_them():
+    log = LOG.assign(loss=np.where(SHOWN == "red", HOUR, 1 - HOUR))
+    blind = str(evaluate(log, "policy"))
+    assert "--features" in blind and "poor" not in blind
+    assert "Ignore" not in str(evaluate(log, "policy", "hour"))
+    wrong = {name: np.ones(len(log)) for name in set(SHOWN)}
+    said = str(evaluate(log, "policy", predictions=wrong))
+    assert "poor" in said and "--features" not in said
+
+
+def test_a_missing_policy_column_names_the_option_that_chooses_another():
+    with pytest.raises(ValueError, match="--policy"):
+        evaluate(LOG.drop(columns="policy"), "policy")
 
 
 def test_an_action_that_was_never_played_is_shown_beside_those_that_were():

@@ -280,3 +280,6 @@ def test_the_example_log_gets_a_verdict():
     source = next(c.source for c in cells if "playground:own-log" in c.metadata.get("tags", ()))
     reply = submit(source, vars(book))
     assert not reply["error"] and "would have done better" in reply["output"]
+    assert "features=" in reply["output"]
+    mended = submit(source.replace("features = None", 'features = ["warm"]'), vars(book))["output"]
+    assert "would have done better" in mended and "Ignore" not in mended

@@ -22,6 +22,11 @@ from .oracles import Ridge
 from .overlap import doubts, is_inconsistent
 from .targets import table_for, target_of
 
+NO_FEATURES = (
+    "It was given no features, so it cannot tell which action suits which row. To improve it, name "
+    "the columns that the policy looks at, with features= or --features."
+)
+
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
@@ -59,6 +64,9 @@ class Evaluation:
         Whether larger values are better.
     doubts : tuple of str
         Why the four estimates cannot be trusted. They are not printed if there is any such reason.
+    featureless : bool
+        Whether neither features nor predictions were given. An action's forecast is then about its
+        mean outcome in the earlier rows.
     """
 
     ips: float
@@ -73,6 +81,7 @@ class Evaluation:
     rows: int
     rewards: bool
     doubts: tuple[str, ...]
+    featureless: bool
 
     @property
     def verdict(self) -> str:
@@ -107,7 +116,8 @@ class Evaluation:
             )
         lines.append(f"The {100 * (1 - self.delta):g}% interval is {low:.4g} to {high:.4g}.")
         if not self.doubts and not low <= self.direct <= high:
-            lines.append("The direct estimate is outside it, so its forecasts are probably poor.")
+            why = NO_FEATURES if self.featureless else "Its forecasts are probably poor."
+            lines.append(fill(f"Ignore the direct estimate, which is outside the interval. {why}"))
         return "\n".join([*lines, fill(self.verdict)])
 
 
@@ -231,4 +241,5 @@ def evaluate(
         rows=len(log),
         rewards=log.rewards,
         doubts=tuple(reasons),
+        featureless=contexts is None and predictions is None,
     )

@@ -102,7 +102,10 @@ def _is_one_column(policy: Any) -> bool:
 def target_of(log: Log, policy: Any, features: Floats | None) -> Target:
     """The `policy` argument of `evaluate`, checked against the log."""
     if isinstance(policy, str):
-        advice = "To judge one action, repeat it for every row, or use --always in the command"
+        advice = (
+            "Name the policy's column, with --policy in the command. To judge one action, repeat "
+            "it for every row, or use --always in the command"
+        )
         policy = log.records.labels(policy, advice)
     elif all(hasattr(policy, name) for name in ("start", "act", "update")):
         raise ValueError("this is a learner, and not a fixed policy: use evaluate_learner")
