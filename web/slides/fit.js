@@ -67,10 +67,12 @@ export function paginate(first) {
     largestWithout(isTight, filled, 34, 28);
     shrinkWhile(filled, isTight);
   }
+  // A formula that has the slide to itself comes with its question, which names its symbols.
   const waits = (block) =>
     given
       ? block.dataset.fragmentIndex && first.contains(block)
-      : block.previousElementSibling && (kind === "own" || block.matches(".bb-ask"));
+      : block.previousElementSibling &&
+        (kind === "own" || block.matches(".bb-ask:not(.math:first-child + *)"));
   for (const block of blocks.filter(waits)) block.classList.add("fragment");
 }
 

@@ -16,7 +16,11 @@ export function blocksOf(body) {
       );
     if (block.matches("pre"))
       return inGroups(block.textContent.split(/(?<=\n)/), 16).map((lines) =>
-        h("pre", { style: `--longest:${Math.max(...lines.map((line) => line.length))}` }, ...lines),
+        h(
+          "pre",
+          { style: `--longest:${Math.max(...lines.map((line) => line.length))}` },
+          ...lines.map((line) => h("span", {}, line)),
+        ),
       );
     if (block.matches("p") && PART.test(block.textContent)) return partsOf(block);
     if (!block.matches("ol, ul")) return block;

@@ -117,12 +117,14 @@ export class Projection {
     return this.lab.figure.chart.panels.length - AT_ONCE - first;
   }
 
-  /** By a button, or by the key after the answer. */
+  /** By a button, or by the key after the answer. If both panels on view are given, by the answer's own key. */
   #offerOtherPanels() {
     const { panel, asked } = this.lab;
     if (asked?.hidden.findIndex((marks) => marks.length) >= AT_ONCE) this.#first = this.#other(0);
-    Object.assign(this, { start: this.#first, turning: h("span", { class: "fragment" }) });
-    this.answer.after(this.turning);
+    const isAllGiven = [1, 2].every((k) => this.showing.includes(this.#first + k));
+    this.start = this.#first;
+    this.turning = isAllGiven ? this.answer : h("span", { class: "fragment" });
+    if (!isAllGiven) this.answer.after(this.turning);
     const turn = () => {
       this.#first = this.#other(this.#first);
       channel.postMessage({ place: this.place, first: this.#first });

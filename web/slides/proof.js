@@ -43,11 +43,12 @@ export class Proof {
     }
   }
 
-  /** Earlier steps leave by the top, whole, when the current one needs their room. */
+  /** Earlier steps leave by the top when the current one needs their room. A formula may outstay its words. */
   update() {
     const current = this.steps.findLast((step) => step.matches(".visible")) ?? this.steps[0];
     const bottom = current.offsetTop + current.offsetHeight;
-    const first = this.steps.find((step) => bottom - step.offsetTop <= this.box.clientHeight) ?? current;
+    const starts = this.steps.flatMap((step) => [step, ...step.querySelectorAll(":scope > .math")]);
+    const first = starts.find((start) => bottom - start.offsetTop <= this.box.clientHeight) ?? current;
     this.list.style.translate = `0 ${this.steps[0].offsetTop - first.offsetTop}px`;
     for (const step of this.steps) {
       if (step === current) step.setAttribute("aria-current", "step");
