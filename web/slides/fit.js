@@ -94,7 +94,8 @@ export async function fitLab(slide, { figure, root }) {
   const room = () => slide.offsetHeight - 26 - (answer.offsetTop + answer.offsetHeight);
   await redraw(340);
   if (figure.chart.view === "derivation") growLines(root.querySelector("[data-figure]"), room);
-  shrinkWhile(question, () => room() < 0 && question.offsetHeight > 95);
+  const options = question.querySelector(".bb-votes")?.offsetHeight ?? 0;
+  shrinkWhile(question, () => room() < 50 && question.offsetHeight - options > 100);
   shrinkWhile(answer, () => room() < 0 && answer.offsetHeight > 90);
   if (!figure.chart.view) return redraw(340 + room());
   // A view has the height of its own content. If that is too much, the words around it give way.
