@@ -47,7 +47,8 @@ def _editor(cell: CodeCell) -> NotebookCell:
 
 def _code(cell: CodeCell, outputs: list[Any]) -> list[NotebookCell]:
     """A lab's code is folded below its figure, where the page's script makes an editor of it."""
-    tags = [*cell.tags, "remove-input"] if cell.lab else list(cell.tags)
+    is_figure = any("banditbook" in one.get("metadata", ()) for one in outputs)
+    tags = [*cell.tags, *["remove-input"] * bool(cell.lab), *["lab"] * is_figure]
     prompts = {"mystnb": SET_UP_PROMPTS} if {"live", "hide-input"} <= {*tags} else {}
     bare = [
         one | {"metadata": {}} if "banditbook" in one.get("metadata", ()) else one

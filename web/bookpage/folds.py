@@ -9,6 +9,8 @@ from sphinx.util.docutils import SphinxDirective
 
 from banditbook.course.book.folds import OPTIONAL, fine_print_title
 
+ENDS_FOLDED = "bb-ends-folded"
+
 
 class fine_print(nodes.General, nodes.Element):
     """Its first child is an `inline` that holds its title."""
@@ -49,7 +51,11 @@ class Folds(SphinxPostTransform):
     def run(self, **_: Any) -> None:
         for section in optional_sections(self.document):
             _as_details(section, "bb-optional")
+            section["classes"].append(ENDS_FOLDED)
         for fold in list(self.document.findall(fine_print)):
+            later = fold.parent[fold.parent.index(fold) + 1 :]
+            if all(isinstance(node, nodes.Invisible) for node in later):
+                fold.parent["classes"].append(ENDS_FOLDED)
             _as_details(fold, "bb-fine-print")
             fold.parent.replace(
                 fold, [nodes.target(ids=fold["ids"]), *fold] if fold["ids"] else fold[:]
