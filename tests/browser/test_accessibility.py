@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import PAGES, ROOT, slow_except
-from support.page import live_lab, picture, settle
+from support.page import live_lab, picture, settle, without_python
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () => {
@@ -10,6 +10,17 @@ SERIOUS = """async () => {
     return violations
         .filter(({ impact }) => ["serious", "critical"].includes(impact))
         .map(({ id, nodes }) => [id, nodes.length, nodes[0].html, nodes[0].failureSummary]);
+}"""
+#: Formulas are most of a page's elements, and all alike. Each keeps its size and its spoken text.
+HOLLOW_FORMULAS = """() => {
+    const drawn = [...document.querySelectorAll("mjx-math")].slice(20);
+    const sizes = drawn.map((one) => [one.offsetWidth, one.offsetHeight]);
+    for (const [k, one] of drawn.entries()) {
+        one.replaceChildren();
+        one.style.cssText += `width: ${sizes[k][0]}px; height: ${sizes[k][1]}px`;
+        const spoken = one.parentElement.querySelector("math");
+        spoken.replaceChildren(spoken.textContent);
+    }
 }"""
 HAS_FOCUS = "(root) => root.contains(document.activeElement)"
 FOCUSED_WORDS = "document.activeElement.textContent"
@@ -29,18 +40,20 @@ def test_a_phone_at_night_is_accessible(visit, name):
 def assert_accessible(visit, name, **view):
     """Axe finds no serious violation, and every figure is described."""
     # Python is kept waiting: it changes no markup, and axe wants the processor.
-    page = visit(name, lambda page: page.context.route("**/pyodide.mjs", lambda _: None), **view)
+    page = visit(name, without_python, **view)
     page.evaluate("document.querySelector('.bb-exercise')?.scrollIntoView({behavior: 'instant'})")
     expect(
         page.locator(
             ".bb-lab:not(.bb-drawn), .bb-exercise:not(:has(.cm-editor)), .bb-work > noscript"
         )
     ).to_have_count(0)
+    page.evaluate(HOLLOW_FORMULAS)
     page.add_script_tag(path=AXE)
     assert page.evaluate(SERIOUS) == []
     named_briefly = ".math, [aria-label*='card:']"  # a formula in a choice, and a playing card
-    for figure in page.locator(f"article :is(img, [role=img]:not({named_briefly}))").all():
-        assert len((figure.get_attribute("alt") or figure.get_attribute("aria-label")).split()) > 10
+    figures = page.locator(f"article :is(img, [role=img]:not({named_briefly}))")
+    for words in figures.evaluate_all("(all) => all.map((one) => one.alt || one.ariaLabel)"):
+        assert len(words.split()) > 10
 
 
 def test_tab_alone_reaches_and_works_a_lab(visit):

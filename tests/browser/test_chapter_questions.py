@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from support import parsed
+from support.page import without_python
 
 from .test_accessibility import AXE, SERIOUS
 
@@ -12,7 +13,7 @@ CHAPTER = "01-vanilla-bandit"
 
 
 def test_every_question_takes_its_right_answer_and_every_fold_opens_by_keyboard(visit):
-    page = visit(CHAPTER, lambda page: page.context.route("**/pyodide.mjs", lambda _: None))
+    page = visit(CHAPTER, without_python)
     for fold in page.locator("details.bb-fine-print, details.bb-optional").all():
         fold.locator("> summary").press("Enter")
         expect(fold).to_have_attribute("open", "")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from banditbook.labs import Choice, Clicks, Seed, Steps
 from support import NOTEBOOKS, labs, slow_except
-from support.page import live_lab, move, picture, settle, unveiled_lab
+from support.page import live_lab, move, picture, settle, unveiled_lab, without_python
 from support.site import WITHOUT_STORED
 
 
@@ -55,7 +55,7 @@ OUTSIDE = """(root) => [...root.querySelectorAll(".bb-panel > svg")].flatMap((sv
 
 @pytest.mark.parametrize("chapter", slow_except(NOTEBOOKS, "index"))
 def test_with_no_python_every_choice_and_slider_end_answers_inside_its_axes(visit, chapter):
-    page = visit(chapter, lambda page: page.context.route("**/python/**", lambda route: None))
+    page = visit(chapter, without_python)
     for lab in (lab for lab in labs(chapter).values() if lab.controls):
         root = unveiled_lab(page, lab.name)
         for name, end in corners(lab):

@@ -3,6 +3,7 @@
 import pytest
 
 from support import CHAPTERS
+from support.page import without_python
 
 TOO_WIDE = """async () => {
   for (const fold of document.querySelectorAll("article details")) fold.open = true;
@@ -19,7 +20,7 @@ TOO_WIDE = """async () => {
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_no_display_overflows_its_column(visit, chapter):
     """A failure lists the words before each display that is too wide."""
-    page = visit(chapter, lambda page: page.context.route("**/pyodide.mjs", lambda _: None))
+    page = visit(chapter, without_python)
     assert page.evaluate(TOO_WIDE) == []
     page.add_style_tag(content="article div.math mjx-math { padding-left: 2000px !important }")
     assert page.evaluate(TOO_WIDE)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.lab_book import PAGE, SKETCHED, lab_book
-from support.page import live_lab, settle, unveiled_lab, use_tool
+from support.page import live_lab, settle, unveiled_lab, use_tool, without_python
 from support.site import served
 
 from .test_accessibility import AXE, SERIOUS
@@ -20,10 +20,6 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 def site(tmp_path_factory):
     with served(lab_book(tmp_path_factory.mktemp("book"))) as address:
         yield address
-
-
-def without_python(page):
-    page.context.route("**/python/**", lambda route: None)
 
 
 def link(lab, **values):

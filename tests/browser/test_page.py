@@ -1,8 +1,10 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from support import NOTEBOOKS, PAGES, SITE, labs, slow_except
-from support.page import live_lab, picture, settle, unveiled_lab, use_tool
+from support.page import live_lab, picture, settle, unveiled_lab, use_tool, without_python
 from support.site import WITHOUT_STORED
 
 CHAPTER = "01-vanilla-bandit"
@@ -78,7 +80,7 @@ def test_an_error_shows_in_words_and_the_lab_recovers(visit):
 
 
 def test_a_prediction_veils_its_lab_until_it_is_answered_with_no_python(visit):
-    page = visit(CHAPTER, lambda page: page.context.route("**/python/**", lambda route: None))
+    page = visit(CHAPTER, without_python)
     root = page.locator("#lab-duel[data-veiled].bb-drawn")
     expect(root.locator(".bb-end", has_text="Exp3").first).to_be_visible()
     expect(root.locator(".bb-end", has_text="greedy")).to_have_count(0)
@@ -114,6 +116,19 @@ def test_print_shows_the_readers_settings_and_names_them(visit):
     expect(page.locator(":is(.bb-controls, .bb-image, #pst-back-to-top):visible")).to_have_count(0)
     masks = "boxes => boxes.map((box) => getComputedStyle(box).maskImage)"
     assert set(page.locator("div.math > mjx-container").evaluate_all(masks)) == {"none"}
+
+
+@pytest.mark.slow
+def test_a_new_frame_restyles_only_its_own_lab(browser, visit):
+    """A `:has()` on a section makes Chromium restyle thousands of elements for each frame."""
+    page = visit(CHAPTER)
+    root = live_lab(page, "the_bias")
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    root.locator("[data-reset]").dispatch_event("click")
+    settle(root)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [one.get("args", {}).get("elementCount", 0) for one in events]
+    assert 0 < max(restyled) < 1500
 
 
 def top_of(page, target):
@@ -209,29 +224,30 @@ CUT_OFF = """[...document.querySelectorAll("article :is(mjx-math, table)")].filt
   const cued = arrow || part.closest(".toggle-hidden, details:not([open])");
   return width && right > Math.min(edge, innerWidth) + 3 && !cued;
 }).map((part) => part.parentElement.textContent.slice(0, 60))"""
+SIDES = "(all) => all.map((one) => one.getBoundingClientRect()).map((box) => [box.left, box.right])"
 
 
 @pytest.mark.parametrize(
     "chapter", slow_except(PAGES, "index", "03-cooperating-agents", "reference/core")
 )
 def test_on_a_phone_everything_is_whole_or_plainly_scrolls(visit, chapter):
-    page = visit(chapter, viewport={"width": 375, "height": 700})
+    page = visit(chapter, without_python, viewport={"width": 375, "height": 700})
     expect(page.locator(".bb-lab:not(.bb-drawn)")).to_have_count(0)
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.evaluate(CUT_OFF) == []
     widths = page.locator("span.bb-more:visible").evaluate_all("x => x.map((y) => y.clientWidth)")
     assert all(width > 100 for width in widths), "an arrow would hide a short formula"
-    for part in page.locator(":is(.bb-panel > svg, .bb-field):visible").all():
-        box = part.bounding_box()
-        assert box["x"] >= 0 and box["x"] + box["width"] <= 375
-    assert all(slider.bounding_box()["width"] > 90 for slider in page.get_by_role("slider").all())
+    parts = page.locator(":is(.bb-panel > svg, .bb-field):visible").evaluate_all(SIDES)
+    assert all(left >= 0 and right <= 375 for left, right in parts)
+    sliders = page.locator("[type=range]:visible").evaluate_all(SIDES)
+    assert all(right - left > 90 for left, right in sliders)
 
 
 def test_a_phones_controls_carry_their_warning_and_nothing_covers_them(visit):
     page = visit(
         CHAPTER,
-        lambda page: page.context.route("**/python/**", lambda route: None),
+        without_python,
         viewport={"width": 375, "height": 600},
     )
     root = unveiled_lab(page, "learning_rate")

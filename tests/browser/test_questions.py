@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from banditbook.course.submissions.notebook import read_submission
 from support.jupyterlab import jupyterlab, run_all
 from support.lesson import lesson_book
-from support.page import download, load
+from support.page import download, load, without_python
 from support.site import served
 from support.small_book import build
 
@@ -38,9 +38,6 @@ def site(book):
 @pytest.fixture
 def read(visit):
     """Opens a page whose Python never arrives."""
-
-    def without_python(page):
-        page.context.route("**/pyodide.mjs", lambda _: None)
 
     return lambda name="03-lesson", **view: visit(name, without_python, **view)
 

@@ -7,15 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from support import notebook
-from support.page import live_lab, settle, use_tool
+from support.page import live_lab, settle, use_tool, without_python
 
 from .test_accessibility import AXE, PHONE_AT_NIGHT, SERIOUS
 
 CHAPTER = "01-vanilla-bandit"
-
-
-def without_python(page):
-    page.context.route("**/python/**", lambda route: None)
 
 
 def drawn(page, name):

@@ -9,6 +9,11 @@ from playwright.sync_api import expect
 from banditbook.labs import Choice, Clicks, Seed, Steps, Table, Toggle, Toggles
 
 
+def without_python(page):
+    """Keep Python waiting, as a slow connection would. Pass it to `visit`."""
+    page.context.route("**/python/**", lambda route: None)
+
+
 def live_lab(page, name):
     root = unveiled_lab(page, name)
     settle(root)
