@@ -151,16 +151,11 @@ def test_a_labs_slide_shows_what_is_given_and_its_key_answers(visit):
         slide = turn_to(page, f":has([data-lab={name}])")
         return slide, slide.locator(".bb-panel").get_by_text
 
-    # `showing` leaves a panel in view, or some of the curves.
+    # `showing` leaves a panel in view.
     slide, _ = labels_at("watch_exp3")
     given, hidden = (slide.locator(".bb-panel").nth(k).locator("svg rect:visible") for k in (0, 1))
     expect(given).to_have_count(5)
     expect(hidden).to_have_count(0)
-    slide, labelled = labels_at("insurance")
-    expect(labelled("Hedge")).to_be_visible()
-    expect(labelled("follow-the-leader")).to_be_hidden()
-    page.keyboard.press("PageDown")
-    expect(labelled("follow-the-leader")).to_be_visible()
 
     # A prediction lists its options, and only the key marks the right one.
     slide, _ = labels_at("learning_rate")
@@ -170,6 +165,13 @@ def test_a_labs_slide_shows_what_is_given_and_its_key_answers(visit):
     page.keyboard.press("PageDown")
     for vote, line in zip(votes.all(), ["none", "none", "underline"], strict=True):
         expect(vote).to_have_css("text-decoration-line", line)
+
+    # `showing` can also name curves or bars.
+    slide, labelled = labels_at("insurance")
+    expect(labelled("Hedge")).to_be_visible()
+    expect(labelled("follow-the-leader")).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(labelled("follow-the-leader")).to_be_visible()
 
     # `then` hides nothing, and the key changes the settings and changes them back.
     page = deck(visit, "1-3-limits", without_python)
