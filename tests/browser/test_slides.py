@@ -180,7 +180,7 @@ def test_a_labs_slide_shows_what_is_given_and_its_key_answers(visit):
     for key, count in ("Shift", 4), ("PageDown", 100), ("PageUp", 4):
         page.keyboard.press(key)
         expect(flips).to_have_text(str(count))
-        expect(bars.nth(10)).to_have_count(count > 4)
+        expect(bars.nth(10)).to_have_count(int(count > 4))
         expect(labelled("fair")).to_be_visible()
 
 
