@@ -18,42 +18,70 @@ class _Round(NamedTuple):
     losses: Floats
 
 
+def _index(agents: list[int]) -> slice | Ints:
+    """These increasing numbers as an index. A slice is much quicker, where one will do."""
+    first, last = agents[0], agents[-1]
+    return slice(first, last + 1) if last - first < len(agents) else np.array(agents)
+
+
 class _Group:
-    """The agents that have the same wait. `total` sums an array over each member's sources."""
+    """The agents that have the same wait. Its methods return arrays of (runs, members, N).
+
+    Members with the same sources form a circle, whose feedback is computed only once.
+    """
 
     def __init__(self, members: list[int], sources: list[list[int]], game: TeamGame) -> None:
-        counts = [len(sources[v]) for v in members]
-        self.members = slice(None) if len(members) == len(sources) else np.array(members)
-        self.senders = np.concatenate([sources[v] for v in members])
-        self.starts = np.cumsum([0, *counts[:-1]])
-        #: For each sender and run, its listener's place in a flat array with runs contiguous. It is
+        circles: dict[tuple[int, ...], int] = {}
+        own = [circles.setdefault(tuple(sources[v]), len(circles)) for v in members]
+        self.circle_of = np.array(own) if len(circles) < len(members) else None
+        self.senders = np.concatenate(list(circles))
+        #: `columns` has each sender's place among the agents that any member hears.
+        heard, self.columns = np.unique(self.senders, return_inverse=True)
+        self.members, self.heard = _index(members), _index(heard.tolist())
+        self.shape = game.runs, len(circles), game.n_actions
+        counts = list(map(len, circles))
+        self.starts, rows = np.cumsum([0, *counts[:-1]]), np.repeat(range(len(circles)), counts)
+        #: For each sender and run, its circle's place in a flat array with runs contiguous. It is
         #: None if there are so many senders that counting the plays of each action is quicker.
         self.listeners = None
-        if len(self.senders) <= 2 * len(members) * game.n_actions:
-            self.listeners = np.repeat(members, counts)[:, None] * game.runs + np.arange(game.runs)
+        if len(self.senders) <= 2 * len(circles) * game.n_actions:
+            self.listeners = rows[:, None] * game.runs + np.arange(game.runs)
         self.alone = all(sources[v] == [v] for v in members)
         self.matrix = None
-        if len(members) * len(sources) <= 32 * len(self.senders):  # dense: use a matrix product
-            self.matrix = np.zeros((len(members), len(sources)))
-            self.matrix[np.repeat(range(len(members)), counts), self.senders] = 1
+        if not self.alone and len(circles) * len(heard) <= 32 * len(self.senders):  # it is dense
+            self.matrix = np.zeros((len(circles), len(heard)))
+            self.matrix[rows, self.columns] = 1
 
-    def total(self, values: Floats) -> Floats:
+    def _total(self, values: Floats) -> Floats:
+        """Sum an array of the agents that are heard over each circle's sources."""
         if self.alone:  # each sum has one term
-            return values[:, self.members]
+            return values
         if self.matrix is not None:
             return (self.matrix @ values.T).T
-        return np.add.reduceat(values.T.take(self.senders, axis=1), self.starts, axis=1).T
+        return np.add.reduceat(values.T.take(self.columns, axis=1), self.starts, axis=1).T
 
-    def mark(self, out: Floats, action: Ints, row: Floats) -> None:
-        """Set `out[run, v, i]` to `row[i]` wherever a source of the member v played action i.
+    def _by_member(self, by_circle: Floats) -> Floats:
+        return by_circle if self.circle_of is None else by_circle.T.take(self.circle_of, axis=1).T
 
-        `out` must be in Fortran order, and hold zeros for the members.
-        """
-        if self.listeners is None:
-            out[:, self.members] = np.minimum(self.total(one_hot(action, len(row))), 1) * row
-        else:
-            heard = action.T.take(self.senders, axis=0)
-            out.ravel("F")[heard * action.size + self.listeners] = row.take(heard)
+    def chance(self, p: Floats) -> Floats:
+        """The probability that one of a member's sources plays each action."""
+        heard = p[:, self.heard]
+        return heard if self.alone else self._by_member(chance_seen(heard, self._total))
+
+    def seen(self, action: Ints, losses: Floats) -> Floats:
+        """The loss of each action that one of a member's sources played, and 0 for the others."""
+        runs, circles, N = self.shape
+        if losses.ndim == 1 and self.listeners is not None:
+            out, heard = np.zeros(self.shape, order="F"), action.T.take(self.senders, axis=0)
+            out.ravel("F")[heard * (runs * circles) + self.listeners] = losses.take(heard)
+            return self._by_member(out)
+        played = one_hot(action[:, self.heard], N)
+        count = self._total(played)
+        if losses.ndim == 1:
+            return self._by_member(np.minimum(count, 1) * losses)
+        # Sources may disagree about a loss, so take their mean.
+        own = np.broadcast_to(losses, (*action.shape, N))[:, self.heard]
+        return self._by_member(self._total(played * own) / np.maximum(count, 1))
 
 
 class FastEngine:
@@ -91,14 +119,9 @@ class FastEngine:
         seen_losses, chance, own_p = (np.zeros(p.shape, order="F") for _ in range(3))
         due = {wait: self.past[wait].report for wait in self.groups if wait < len(self.past)}
         for wait, old in due.items():
-            group, row = self.groups[wait], self.past[wait].losses
-            if row.ndim == 1:
-                group.mark(seen_losses, old.action, row)
-            else:  # sources disagree about a loss: take their mean
-                played = one_hot(old.action, p.shape[-1])
-                count = np.maximum(group.total(played), 1)
-                seen_losses[:, group.members] = group.total(played * row) / count
-            chance[:, group.members] = chance_seen(old.p, group.total)
+            group = self.groups[wait]
+            seen_losses[:, group.members] = group.seen(old.action, self.past[wait].losses)
+            chance[:, group.members] = group.chance(old.p)
             own_p[:, group.members] = old.p[:, group.members]
         # The closures below must not refer to `self`, which holds losses that are still hidden.
         game, waits, sources = self.game, self.waits, self.game.sharing.sources
@@ -119,7 +142,7 @@ class FastEngine:
             for wait, old in due.items():
                 who = groups[wait].members
                 own_action[:, who], own_paid[:, who] = old.action[:, who], old.paid[:, who]
-                groups[wait].mark(seen, old.action, np.ones(game.n_actions))
+                seen[:, who] = groups[wait].seen(old.action, np.ones(game.n_actions))
             return own_action, own_paid, seen > 0
 
         is_due = self.wait_array < self.rounds

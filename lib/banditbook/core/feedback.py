@@ -108,10 +108,19 @@ class BanditFeedback(Feedback):
     def graph(self) -> Bools:
         return named_graph("bandit", self._n_actions)
 
+    @property
+    def seen(self) -> Bools:
+        return (np.arange(self._n_actions)[:, None] == self.action).T
+
+    @property
+    def seen_losses(self) -> Floats:
+        losses = np.zeros((len(self.action), self._n_actions), order="F")
+        losses[np.arange(len(losses)), self.action] = self._paid
+        return losses
+
     @cached_property
     def revealed(self) -> Floats:
-        played = self.action[:, None] == np.arange(self._n_actions)
-        return np.where(played, self._paid[:, None], np.nan)
+        return np.where(self.seen, self._paid[:, None], np.nan)
 
     def chance_seen(self, p: Floats) -> Floats:
         return np.array(p, dtype=float)

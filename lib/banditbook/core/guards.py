@@ -50,10 +50,9 @@ class PartlyBlank:
 
 def deliver(learner: Learner[Any, Any], feedback: Any) -> None:
     """Update the learner, and refuse it if it has read only blank parts of the feedback."""
-    if not isinstance(feedback, PartlyBlank):
+    if not isinstance(feedback, PartlyBlank) or not (blank := feedback.blank()):
         learner.update(feedback)
         return
-    blank = feedback.blank()
     read = vars(feedback)["_read"] = set[str]()
     learner.update(feedback)
     if (misread := blank & read) and feedback.informative not in read:

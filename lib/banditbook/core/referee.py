@@ -88,7 +88,8 @@ def in_stages(matches: Mapping[str, Match[R]]) -> Iterator[dict[str, R]]:
 
     The first stage is short, so that a lab can answer at once, and later ones are longer.
     """
-    length = step = ceil(STAGE / sum(match.round_cost for match in matches.values()))
+    step = ceil(STAGE / sum(match.round_cost for match in matches.values()))
+    length = ceil(step / 2)
     while any(match.left for match in matches.values()):
         for match in matches.values():
             match.advance(length)

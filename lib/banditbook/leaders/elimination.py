@@ -94,7 +94,7 @@ class SuccessiveElimination:
     """
 
     c: float = 2.0
-    colour = "sky"
+    colour, round_cost = "sky", 2
 
     def __post_init__(self) -> None:
         between("c", self.c, 0, LARGEST_RATE)

@@ -127,7 +127,7 @@ class Dag(Family):
         self.nodes = list(height)
         self.sink, self.source = self.nodes[0], self.nodes[-1]
         self.n_items, self.size = len(self.edges), height[self.source]
-        self.round_cost = 2 + self.size / 4
+        self.round_cost = 1.5 + self.size / 8
         number = {node: k for k, node in enumerate(self.nodes)}
         ends = [
             (number.get(u, -1), number.get(v, -1), j) for j, (u, v, *_) in enumerate(self.edges)
@@ -144,6 +144,7 @@ class Dag(Family):
         self.leaving = _layers(self.tails, self.heads, cuts[1:])
         self.entering = _layers(self.heads[self.by_head], self.tails[self.by_head], cuts[:-1])[::-1]
         self.first_exit = np.searchsorted(self.tails, np.arange(1, len(height)))
+        self._ends: Ints = np.array([self.tails, self.heads])
         self.log_count = float(self.backward(np.zeros(len(self.live)), np.logaddexp)[-1])
 
     @cached_property
@@ -155,9 +156,12 @@ class Dag(Family):
         """Each live edge's head and item, and last those of a step that stays at the sink."""
         return np.append(self.heads, 0), np.append(self.live, self.n_items)
 
-    @cached_property
-    def _entries(self) -> list[tuple[Ints, Ints]]:
-        return _padded_groups(self.heads)
+    def _ends_by_run(self, runs: int) -> Ints:
+        """For each live edge and run, its tail's and its head's place in a flat (nodes, runs)."""
+        if self._ends.shape[1] != len(self.live) * runs:
+            ends = np.array([self.tails, self.heads])[..., None] * runs + np.arange(runs)
+            self._ends = ends.reshape(2, -1)
+        return self._ends
 
     def backward(self, score: Floats, combine: np.ufunc) -> Floats:
         """For each node, combine the total scores of its paths to the sink into one number.
@@ -226,16 +230,16 @@ class Dag(Family):
         if len(self.idle) and (most := q[:, self.idle].max(axis=0)).max() > TOLERANCE:
             edge = self.edges[self.idle[most.argmax()]]
             return f"edge {edge!r} has {most.max():.9g}, and is on no path from source to sink"
-        flow, totals = _padded(q.T.take(self.live, 0), 0), np.ones((2, len(self.nodes), len(q)))
-        for total, groups in zip(totals, (self._exits, self._entries), strict=True):
-            for nodes, edges in groups:
-                total[nodes] = np.add.reduce(flow.take(edges, 0))
-        left, reached = totals[0, 1:], totals[1, 1:]  # nothing leaves the sink
-        if (leak := abs(left - reached)).max() > TOLERANCE:
-            v, run = np.unravel_index(leak.argmax(), leak.shape)
+        flow, runs = q.T.take(self.live, 0).ravel(), len(q)
+        ends, size = self._ends_by_run(runs), len(self.nodes) * runs
+        left, reached = np.bincount(ends[0], flow, size), np.bincount(ends[1], flow, size)
+        reached[-runs:] = 1  # every path starts at the source
+        leak = abs(left - reached)
+        worst = runs + leak[runs:].argmax()  # nothing leaves the sink
+        if leak[worst] > TOLERANCE:
             return (
-                f"node {self.nodes[v + 1]!r} is reached with probability {reached[v, run]:.9g}, "
-                f"and left with probability {left[v, run]:.9g}"
+                f"node {self.nodes[worst // runs]!r} is reached with probability "
+                f"{reached[worst]:.9g}, and left with probability {left[worst]:.9g}"
             )
         return None
 
@@ -255,19 +259,20 @@ class Dag(Family):
 
         `appeal` has a row for each edge of `live`. The result is a (columns, edges) mask.
         """
-        runs, finished = np.arange(appeal.shape[1]), len(self.live)
-        appeal, exits = _padded(appeal, -np.inf), np.full((len(self.nodes), len(runs)), finished)
+        n, finished = appeal.shape[1], len(self.live)
+        runs, exits = np.arange(n), np.empty((len(self.nodes), n), np.intp)
+        appeal, exits[0] = _padded(appeal, -np.inf), finished
         for nodes, edges in self._exits:
             # A node's edges are consecutive, and are listed from the last one down.
             exits[nodes] = edges[0, :, None] - appeal.take(edges, 0).argmax(axis=0)
         heads, items = self._ends_of_steps
-        onward = (heads.take(exits) * len(runs) + runs).ravel()  # flat indices
-        visits = [(len(self.nodes) - 1) * len(runs) + runs]
+        onward = ((heads * n).take(exits) + runs).ravel()  # flat indices
+        visits = [(len(self.nodes) - 1) * n + runs]
         for _ in range(self.size - 1):
             visits.append(onward[visits[-1]])
-        used = np.zeros((len(runs), self.n_items + 1), dtype=bool)
-        used[runs, items.take(exits.take(visits))] = True
-        return used[:, :-1]
+        used = np.zeros((self.n_items + 1) * n, dtype=bool)  # runs are contiguous, as in `zeros`
+        used[(items * n).take(exits.take(visits)) + runs] = True
+        return used[:-n].reshape(-1, n).T
 
     def listing(self) -> Bools:
         """Return every path, as the rows of a (count, edges) array of bool."""

@@ -75,7 +75,7 @@ class Listed:
     def act(self) -> Floats:
         p = self.dealer.accept(self.player.act(), self.t)
         self.drawn = self.dealer.draw(self.rng.random(len(p)))
-        return self.sets[self.drawn]
+        return np.asfortranarray(self.sets.take(self.drawn, 0))
 
     def update(self, feedback: SetFeedback) -> None:
         kind = self.player.game.feedback

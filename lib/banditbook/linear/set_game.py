@@ -185,7 +185,8 @@ class SetDealer(Dealer):
             self._refuse(
                 t, f"expected shape {self.shape}, or {self.shape[1:]} for one run; got {got}"
             )
-        if not (q.min() >= -ROUNDING and q.max() <= 1 + TOLERANCE):
+        flat = q.ravel("K")  # as in `DiscreteDealer`, `argmin` is quicker than `min`
+        if not -ROUNDING <= flat.item(flat.argmin()) <= flat.item(flat.argmax()) <= 1 + TOLERANCE:
             run, j = np.argwhere(~((q >= -ROUNDING) & (q <= 1 + TOLERANCE)))[0]
             self._refuse(t, f"that of item {j} is {'NaN' if np.isnan(q[run, j]) else q[run, j]}")
         if fault := self.family.fault(q):
@@ -243,10 +244,14 @@ class SetRules(Rules[SetGame, SetFeedback, Result[SetGame]]):
     ) -> SetFeedback:
         _, happened = self.source.happened(np.zeros(len(action), np.intp), paid, losses)
         kind = self.game.feedback
-        seen = action.copy() if kind == "semi-bandit" else np.full(action.shape, kind == "full")
         own = action * happened
-        shown = own if kind == "semi-bandit" else seen * happened
-        return SetFeedback(kind, action, own.sum(axis=-1), seen, shown)
+        if kind == "semi-bandit":
+            seen, shown = action.copy("K"), own
+        else:
+            seen, shown = np.full(own.shape, kind == "full", order="F"), self.game.zeros()
+        if kind == "full":
+            shown[:] = happened
+        return SetFeedback(kind, action, np.add.reduce(own, axis=-1), seen, shown)
 
     def best(self, start: int, stop: int) -> Floats:
         totals = np.array(self.source.table[start:stop])

@@ -257,8 +257,19 @@ class GreedyOnCube(FourierThompson):
     def __post_init__(self) -> None:
         self._check_search()
 
+    def start(self, game: CubeGame) -> None:
+        """Draw each run's pool for `game`."""
+        super().start(game)
+        self.searched_at: int | None = None
+
     def act(self) -> Floats:
         """Return the leader that the search finds in each run, as a (runs, d) array."""
+        # An adaptive adversary asks twice in a round, and the climb would end in the same place.
+        if self.searched_at != self.left or self.optimiser is not None:
+            self.leader, self.searched_at = self._search(), self.left
+        return self.leader.copy()
+
+    def _search(self) -> Floats:
         # Ties are common without a prior, and `highest` breaks them differently on each processor.
         order = np.argsort(-self.Y, axis=1, kind="stable")[:, : self.starts, None]
         leaders = np.take_along_axis(self.points, order, axis=1)

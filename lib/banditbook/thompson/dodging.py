@@ -67,16 +67,25 @@ class DodgingCone(HoppingCone):
         heights, copies, home = self._grouped(points, self.distances(points).argmin(axis=1))
         rates = RATES[:, None, None] / (self.beta * sqrt(self.rounds))
         rng = np.random.default_rng(seed)
-        cones = (home == np.arange(2)[:, None]) * heights
-        visits, earned = np.zeros((len(RATES), 16, 2)), np.zeros((len(RATES), 16))
-        regrets = np.empty((self.rounds, len(RATES)))
+        member = home[:, None] == np.arange(2)
+        cones = member * heights[:, None]
+        tops = cones.max(axis=0)
+        # A point's weight depends only on the rate and on the visits to its cone. So tabulate each
+        # cone's total weight, and its weighted total of heights, relative to its highest point.
+        counts = np.arange(self.rounds)[:, None]
+        weights = copies * np.exp(rates * counts * (heights - tops[home]))
+        masses, rewards = weights @ member.astype(float), weights @ cones
+        visits, earned = np.zeros((len(RATES), 16, 2), np.intp), np.zeros((len(RATES), 16))
+        regrets, each_rate = np.empty((self.rounds, len(RATES))), np.arange(len(RATES))
         for regret in regrets:
-            totals = visits @ cones
-            weights = copies * np.exp(rates * (totals - totals.max(axis=-1, keepdims=True)))
-            p = weights / weights.sum(axis=-1, keepdims=True)
-            now = np.eye(2)[(rng.random(earned.shape) < p @ (home == 0)).astype(int)]
+            entry, totals = (each_rate[:, None, None], visits, np.arange(2)), visits * tops
+            scale = np.exp(rates * (totals - totals.max(axis=-1, keepdims=True)))
+            mass = masses[entry]
+            scale /= np.vecdot(scale, mass)[..., None]
+            at_first = rng.random(earned.shape) < scale[..., 0] * mass[..., 0]
+            now = at_first[..., None] == np.arange(2)  # the cone goes to the other site
+            earned += np.vecdot(scale * rewards[entry], now)
             visits += now
-            earned += np.vecdot(p @ cones.T, now)
             regret[:] = (2 * self.beta * visits.max(axis=-1) - earned).mean(axis=1)
         return regrets[:, regrets[-1].argmin()]
 

@@ -56,7 +56,7 @@ def tsallis_weights(L: Floats, eta: float) -> Floats:
         u = np.reciprocal(a_plus_z)
         p = u * u
         s = np.add.reduce(p)  # the sum over the actions
-        if s.max() < 1 + 1e-12:
+        if s.item(s.argmax()) < 1 + 1e-12:  # `max` is a slower call
             return (p / s).T
         a_plus_z += s * (np.sqrt(s) - 1) / np.add.reduce(p * u)
     raise ArithmeticError("Tsallis-INF's weights did not converge: the estimates are not finite")
