@@ -158,10 +158,11 @@ class Dag(Family):
 
     def _ends_by_run(self, runs: int) -> Ints:
         """For each live edge and run, its tail's and its head's place in a flat (nodes, runs)."""
-        if self._ends.shape[1] != len(self.live) * runs:
+        ends = self._ends  # those of the last call, which usually had as many runs
+        if ends.shape[1] != len(self.live) * runs:
             ends = np.array([self.tails, self.heads])[..., None] * runs + np.arange(runs)
-            self._ends = ends.reshape(2, -1)
-        return self._ends
+            self._ends = ends = ends.reshape(2, -1)
+        return ends
 
     def backward(self, score: Floats, combine: np.ufunc) -> Floats:
         """For each node, combine the total scores of its paths to the sink into one number.
@@ -172,7 +173,7 @@ class Dag(Family):
         """
         W = np.zeros((len(self.nodes), *score.shape[1:]), score.dtype)
         for nodes, edges, heads, starts in self.leaving:  # layer by layer, from the sink
-            W[nodes] = combine.reduceat(score[edges] + W.take(heads, 0), starts)
+            combine.reduceat(score[edges] + W.take(heads, 0), starts, out=W[nodes])
         return W
 
     def forward(self, P: Floats) -> Floats:
@@ -182,7 +183,7 @@ class Dag(Family):
         """
         reach, P = np.ones((len(self.nodes), *P.shape[1:])), P.take(self.by_head, 0)
         for nodes, edges, tails, starts in self.entering:  # layer by layer, from the source
-            reach[nodes] = np.add.reduceat(reach.take(tails, 0) * P[edges], starts)
+            np.add.reduceat(reach.take(tails, 0) * P[edges], starts, out=reach[nodes])
         return reach
 
     def marginals(self, log_weights: Floats) -> Floats:
@@ -218,8 +219,8 @@ class Dag(Family):
 
     def cheapest(self, costs: Floats) -> Bools:
         """Return a path with the least total of `costs`, as a mask in the shape of `costs`."""
-        own = np.array(costs, dtype=float, ndmin=2).T[self.live]
-        paths = self._walk(-own - self.backward(own, np.minimum)[self.heads])
+        gain = -np.array(costs, dtype=float, copy=None, ndmin=2).T.take(self.live, 0)
+        paths = self._walk(gain + self.backward(gain, np.maximum).take(self.heads, 0))
         return paths.reshape(np.shape(costs))
 
     def fault(self, q: Floats) -> str | None:

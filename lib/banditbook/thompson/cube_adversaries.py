@@ -195,11 +195,14 @@ class Hills(CubeAdversary):
 
     def _heights(self, x: Floats) -> Floats:
         """Return each cone's height above the floor at the points `x`, as an (m, cones) array."""
-        return np.maximum(2 * self.beta - self.lam * self.distances(x), 0)
+        return self._at_distance(self.distances(x))
 
-    def _grouped(self, points: Floats, home: Ints) -> tuple[Floats, Floats, Ints]:
-        """Group `points` of one `home` cone and similar height: the heights, sizes and cones."""
-        heights = self._heights(points)
+    def _at_distance(self, distances: Floats) -> Floats:
+        """Return a cone's height above the floor at these distances from its site."""
+        return np.maximum(2 * self.beta - self.lam * distances, 0)
+
+    def _grouped(self, heights: Floats, home: Ints) -> tuple[Floats, Floats, Ints]:
+        """Group points of one `home` cone and similar `heights`: the heights, sizes and cones."""
         if ((heights > 1e-9).sum(axis=1) > 1).any():
             raise ValueError("points can be grouped only if the cones are apart: raise lam")
         groups = {k: grouped(heights[home == k, k]) for k in np.unique(home)}
@@ -220,7 +223,8 @@ class Hills(CubeAdversary):
         noise.
         """
         weights = np.array(list(self.coefficients()))
-        heights, copies, home = self._grouped(points, self._heights(points).argmax(axis=1))
+        on_cones = self._heights(points)
+        heights, copies, home = self._grouped(on_cones, on_cones.argmax(axis=1))
         table = weights[:, home] * heights
         best = 2 * weights[:, :-1].cumsum(axis=0).max(axis=1) - weights[:, -1].cumsum()
         regrets = control_regrets(table / self.beta - 1, best, copies, seed)

@@ -64,7 +64,8 @@ class DodgingCone(HoppingCone):
         The curve is in units of reward, and is measured against the best point of the whole cube.
         It is a mean of 16 games, in which `seed` seeds the adversary's draws.
         """
-        heights, copies, home = self._grouped(points, self.distances(points).argmin(axis=1))
+        distances = self.distances(points)
+        heights, copies, home = self._grouped(self._at_distance(distances), distances.argmin(axis=1))
         rates = RATES[:, None, None] / (self.beta * sqrt(self.rounds))
         rng = np.random.default_rng(seed)
         member = home[:, None] == np.arange(2)
@@ -95,19 +96,19 @@ class _Weighted:
 
     def __init__(self, cube: DodgingCone, weights: Floats, floor: int) -> None:
         self.cube, self.weights, self.floor = cube, weights, floor
+        self.slopes = cube.lam * weights[..., None, :]
 
     def __call__(self, x: ArrayLike) -> Floats:
-        return self._value(self.cube.distances(np.asarray(x, dtype=float)))
+        return self._value(self.cube._at_distance(self.cube.distances(np.asarray(x, dtype=float))))
 
-    def _value(self, distances: Floats) -> Floats:
-        heights = np.maximum(2 * self.cube.beta - self.cube.lam * distances, 0)
+    def _value(self, heights: Floats) -> Floats:
         return (heights @ self.weights[..., None])[..., 0] - self.cube.beta * self.floor
 
     def with_slope(self, x: Floats) -> tuple[Floats, Floats]:
         cube, distances = self.cube, self.cube.distances(x)
-        on_cone = cube.lam * distances < 2 * cube.beta
-        pull = on_cone * (cube.lam * self.weights[..., None, :]) / (distances + 1e-12)
-        return self._value(distances), pull @ cube.sites - pull.sum(axis=-1, keepdims=True) * x
+        heights = cube._at_distance(distances)
+        pull = np.sign(heights) * self.slopes / (distances + 1e-12)  # 0 off the cone
+        return self._value(heights), pull @ cube.sites - (pull[..., :1] + pull[..., 1:]) * x
 
     def of_run(self, run: int) -> Surface:
         return _Weighted(self.cube, self.weights[run], self.floor)
