@@ -65,7 +65,8 @@ class DodgingCone(HoppingCone):
         It is a mean of 16 games, in which `seed` seeds the adversary's draws.
         """
         distances = self.distances(points)
-        heights, copies, home = self._grouped(self._at_distance(distances), distances.argmin(axis=1))
+        on_cones = self._at_distance(distances)
+        heights, copies, home = self._grouped(on_cones, distances.argmin(axis=1))
         rates = RATES[:, None, None] / (self.beta * sqrt(self.rounds))
         rng = np.random.default_rng(seed)
         member = home[:, None] == np.arange(2)
