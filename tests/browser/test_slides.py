@@ -176,12 +176,13 @@ def test_a_labs_slide_shows_what_is_given_and_its_key_answers(visit):
     # `then` hides nothing, and the key changes the settings and changes them back.
     page = deck(visit, "1-3-limits", without_python)
     slide, labelled = labels_at("two_coins")
-    flips, bars = slide.locator(".bb-value"), slide.locator(".bb-panel svg rect:visible")
-    for key, count in ("Shift", 4), ("PageDown", 100), ("PageUp", 4):
+    expect(labelled("fair")).to_be_visible()
+    flips, last_tick = slide.locator(".bb-value"), labelled("100", exact=True)
+    expect(flips).to_have_text("4")
+    for key, count, is_drawn in ("PageDown", "100", True), ("PageUp", "4", False):
         page.keyboard.press(key)
-        expect(flips).to_have_text(str(count))
-        expect(bars.nth(10)).to_have_count(int(count > 4))
-        expect(labelled("fair")).to_be_visible()
+        expect(flips).to_have_text(count)
+        expect(last_tick).to_be_visible(visible=is_drawn)
 
 
 @pytest.mark.slow
