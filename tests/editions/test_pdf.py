@@ -12,8 +12,10 @@ from banditbook.charts import Chart, Panel, Points
 from banditbook.course.book import read_book
 from banditbook.labs import Clicks, Seed, Toggle, Toggles, lab
 from banditbook.labs.page import output
-from bookpage.paper.cells import prediction, without_gestures
+from bookpage.paper.cells import prediction, source_of_data, without_gestures
 from bookpage.paper.references import in_brackets
+from bookpage.paper.tables import GAP, WIDTH, shared_out
+from bookpage.paper.typography import typeset
 from support import CHAPTERS, ROOT, labs
 
 LATEX = ROOT / "_build" / "latex"
@@ -55,6 +57,22 @@ def test_a_reference_knows_whether_it_is_in_brackets(before, inside):
     assert in_brackets(link) == inside
 
 
+def test_a_caption_says_data_once():
+    assert source_of_data("simulated") == "Data: simulated."
+    assert source_of_data("real data: FiveThirtyEight") == "Real data: FiveThirtyEight."
+
+
+def test_a_hyphen_becomes_a_minus_only_before_a_number_of_its_own():
+    assert typeset("-2, (-3) and 2019-11-26") == "−2, (−3) and 2019-11-26"
+    assert typeset("Exp3's d = 2") == "Exp3\u2019s d\xa0=\xa02"
+
+
+def test_no_column_wraps_while_another_has_room_to_spare():
+    widths = shared_out([[[4], [4]], [[5] * 11, [5]]])
+    assert widths[1] >= GAP + 66
+    assert sum(widths) == pytest.approx(WIDTH, abs=0.5)
+
+
 @pytest.fixture(scope="module")
 def text():
     pdf = ROOT / "_build" / "html" / "book.pdf"
@@ -89,6 +107,17 @@ def test_the_words_that_lead_up_to_a_figure_give_its_number(text):
 def test_it_asks_nobody_to_press_or_drag(text):
     verbs = r"\b(?:[Pp]ress(?!, \d{4})|[Dd]rag|[Cc]lick|[Hh]over|[Uu]ntick)\b"  # not a publisher
     assert not re.findall(f".{{30}}{verbs}.{{30}}", text)
+
+
+@pytest.mark.slow
+def test_an_exercise_ends_with_its_starter_code_and_then_its_solutions_page(text):
+    assert re.search(r"# replace this line Solution on p\. \d+", text)
+
+
+@pytest.mark.slow
+def test_the_index_has_algorithms_and_borrowed_results_under_their_own_names():
+    index = (LATEX / "book.ind").read_text(encoding="utf-8")
+    assert all(rf"\item {name}" in index for name in ("Hedge,", "UCB,", "Jensen", "Hoeffding"))
 
 
 @pytest.mark.slow

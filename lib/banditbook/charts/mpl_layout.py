@@ -41,7 +41,7 @@ def _ramp_words(shade: Axis) -> tuple[str, str]:
     low, high = (
         _number(round(x) if abs(x) >= 100 else float(f"{x:.3g}")) for x in shade.domain or ()
     )
-    return f"{shade.label} {low}", high
+    return f"{shade.label}   {low}", high
 
 
 def _axis_name(panel: Panel) -> str:

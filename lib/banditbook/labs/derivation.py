@@ -222,7 +222,7 @@ class Derivation(Chart):
         return derivation_forms.as_html(self.rows())
 
     def as_latex(self) -> str:
-        """Return the lines as a LaTeX table that is as wide as the text."""
+        """Return the lines as LaTeX tables that are as wide as the text."""
         return derivation_forms.as_latex(self.rows())
 
     def _repr_html_(self) -> str:

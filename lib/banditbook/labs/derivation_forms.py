@@ -100,19 +100,20 @@ def _latex_row(number: int, row: Row) -> str:
         rf"{label} & ${_displayed(row['formula'])}$ & "
         rf"\hfill {in_latex(row['sides'])} & \hfill {in_latex(row['slack'])} \\"
         "\n"
-        rf" & \multicolumn{{3}}{{@{{}}p{{0.94\linewidth}}@{{}}}}{{\footnotesize {why}}} \\"
-        r"\noalign{\medskip}"
+        rf" & \multicolumn{{3}}{{@{{}}p{{0.94\linewidth}}@{{}}}}{{\footnotesize {why}}}"
     )
 
 
 def as_latex(rows: Sequence[Row]) -> str:
-    """A table as wide as the text, with the relations aligned and each reason under its formula."""
+    """A table for each step, as wide as the text, with its reason under its formula.
+
+    The tables have the same columns, and a page may end between any two but the first two.
+    """
     columns = "".join(rf"p{{{share}\linewidth}}@{{}}" for share in (0.06, 0.54, 0.27, 0.13))
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{@{{}}{columns}}}",
-            r" & & \hfill\footnotesize\itshape both sides & \hfill\footnotesize\itshape slack \\",
-            *(_latex_row(number, row) for number, row in enumerate(rows)),
-            r"\end{tabular}",
-        ]
+    head = r" & & \hfill\footnotesize\itshape both sides & \hfill\footnotesize\itshape slack \\"
+    first, *others = (
+        rf"\begin{{tabular}}{{@{{}}{columns}}}{'' if number else head}"
+        rf"{_latex_row(number, row)}\end{{tabular}}"
+        for number, row in enumerate(rows)
     )
+    return first + r"\par\nopagebreak" + "\\par\n".join(rf"\smallskip\noindent{t}" for t in others)

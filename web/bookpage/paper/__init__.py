@@ -17,6 +17,7 @@ from .matter import Matter
 from .questions import Questions
 from .references import References
 from .statements import Statements
+from .typography import Typography
 
 PDF = "book.pdf"
 ELEMENTS = {
@@ -95,5 +96,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _begin)
     app.connect("env-before-read-docs", _escape_title)
-    for transform in Cells, References, Statements, Questions, Asides, Matter:
+    for transform in Cells, References, Statements, Questions, Asides, Matter, Typography:
         app.add_post_transform(transform)

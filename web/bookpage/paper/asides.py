@@ -15,7 +15,7 @@ def _titled(title: Any, body: list[Any]) -> list[Any]:
     stop = " " if title.astext().endswith((".", "?", "!")) else ". "
     opening = [nodes.strong("", "", *title.children, nodes.Text(stop))]
     is_statement = body[0].astext().startswith("\\begin")
-    alone = nodes.paragraph("", "", tex(r"\needspace{7\baselineskip}"), *opening)
+    alone = nodes.paragraph("", "", *opening, tex(r"\bbkeepwithnext"))
     return [alone, *body] if is_statement else run_in(opening, body)
 
 

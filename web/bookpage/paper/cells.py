@@ -67,24 +67,29 @@ def prediction(lab: dict[str, Any]) -> nodes.paragraph:
     return nodes.paragraph("", "", *parts, numbered=True)
 
 
+def source_of_data(source: str) -> str:
+    """A sentence such as "Data: simulated." A source that has the word "data" needs no label."""
+    if re.search(r"\bdata\b", source):
+        return f"{source[0].upper()}{source[1:]}."
+    return _labelled("Data", source)
+
+
 def _small_print(lab: dict[str, Any], live: nodes.reference) -> list[nodes.Node]:
-    words = _words(_labelled("Data", lab["dataSource"]), lab["finePrint"])
+    words = _words(source_of_data(lab["dataSource"]), lab["finePrint"])
     return [tex(r"{\footnotesize\upshape "), words, live, tex("}")]
 
 
 def _in_place(lab: dict[str, Any], live: nodes.reference) -> nodes.paragraph:
     """A chart that typesets itself belongs to the text around it, so it does not float."""
-    new_line = r"\par\nopagebreak\smallskip\noindent "
+    new_line = r"\par\nopagebreak\medskip\noindent "
+    blocks = r"\qquad ".join(lab["given"]), lab["latex"]
     parts = (
-        tex(r"\par\bigskip\noindent\begin{minipage}{\linewidth}\small\refstepcounter{figure}"),
-        tex(rf"\label{{lab:{lab['name']}}}\textbf{{Lab~\thefigure:}} "),
+        tex(rf"\begin{{bbinplace}}{{{lab['name']}}}"),
         _bold(lab["takeaway"]),
-        tex(new_line + "".join(rf"{given}\qquad " for given in lab["given"])),
-        _words(_labelled("Settings", lab["settings"])),
-        tex(new_line + lab["latex"] + new_line),
-        _words(lab["chart"]["note"], lab["caption"]),
+        tex("".join(new_line + block for block in blocks if block) + new_line),
+        _words(lab["chart"]["note"], lab["caption"], _labelled("Settings", lab["settings"])),
         *_small_print(lab, live),
-        tex(r"\end{minipage}\par\medskip"),
+        tex(r"\end{bbinplace}"),
     )
     return nodes.paragraph("", "", *parts)
 
@@ -109,6 +114,7 @@ class Cells(ForPaper):
                 _cell_of(raw).replace_self(paragraphs)
             elif 'class="bb-exercise"' in html:
                 code = BeautifulSoup(html, "html.parser").get_text()
+                _cell_of(raw)["starter"] = True
                 raw.replace_self(nodes.literal_block(code, code, language="python"))
         for cell in list(self.document.findall(nodes.container)):
             if "tag_hide-input" in cell["classes"]:

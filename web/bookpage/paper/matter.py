@@ -1,6 +1,7 @@
 """The book as a whole: chapters' numbers, paragraphs and tables, and the matter at the back."""
 
 import re
+from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,6 +12,15 @@ from banditbook.course.book import prefix_of
 
 from .latex import ForPaper, indexed, tex
 from .tables import lay_out
+
+#: A result that is known by someone's name.
+NAMED = re.compile(r"[A-Z]\w+\N{RIGHT SINGLE QUOTATION MARK}s (?:inequality|lemma|theorem)")
+#: A listing of up to this many lines is kept on one page. A longer one starts with half as many.
+SHORT = 14
+
+
+def _page_called(name: str, pages: dict[str, Any]) -> Any:
+    return next((page for path, page in pages.items() if path.endswith(f"/{name}")), None)
 
 
 class Matter(ForPaper):
@@ -26,13 +36,19 @@ class Matter(ForPaper):
         for name, page in pages.items():
             self._open(page, self._number(name))
         self._back(pages)
-        glossary = next((page for name, page in pages.items() if name.endswith("/glossary")), None)
+        glossary = _page_called("glossary", pages)
         entries = list(glossary.findall(nodes.term)) if glossary else []
         for entry in entries:  # Sphinx would index each entry again, under a key of its own
             entry[:] = [part for part in entry if not isinstance(part, addnodes.index)]
         terms = [term for entry in entries for term in entry.astext().split(", ")]
         for page in chapters.values():
             self._index_terms(page, terms)
+        if mathematics := _page_called("mathematics", pages):
+            self._index_topics(mathematics)
+        for listing in list(self.document.findall(nodes.literal_block)):
+            lines = len(listing.astext().splitlines())
+            room = tex(rf"\bbroomforcode{{{lines if lines <= SHORT else SHORT // 2}}}")
+            listing.parent.insert(listing.parent.index(listing), room)
         for table in self.document.findall(nodes.table):
             lay_out(table, long=not self._number(self.page_of(table)))
         for display in list(self.document.findall(nodes.inline)):
@@ -60,22 +76,37 @@ class Matter(ForPaper):
         back: list[nodes.Node] = []
         for key, title in {"answers": "Answers to the questions", "solutions": "Solutions"}.items():
             if entries := self.document.attributes.pop(key, []):
-                back += [tex(rf"\bbunnumbered\chapter{{{title}}}"), *entries]
+                back += [tex(rf"\bbunnumbered\chapter{{{title}}}")]
+                for name, group in groupby(entries, lambda entry: entry["docname"]):
+                    back += [self._heading_for(name, pages), *group]
         if back:
-            following = next(
-                (page for name, page in pages.items() if name.endswith("/bibliography")), None
-            )
+            following = _page_called("bibliography", pages)
             last = following or list(pages.values())[-1]
             place = last.parent.index(last) + (following is None)
             for k, node in enumerate(back):
                 last.parent.insert(place + k, node)
 
+    def _heading_for(self, name: str, pages: dict[str, Any]) -> nodes.paragraph:
+        """The heading over one page's answers or solutions."""
+        title = pages[name].next_node(nodes.title).astext() if name in pages else "Introduction"
+        words = f"Chapter {self._number(name)}: {title}" if self._number(name) else title
+        return nodes.paragraph("", "", tex(r"\bbpartof{"), nodes.Text(words), tex("}"))
+
+    @staticmethod
+    def _index_topics(page: nodes.Element) -> None:
+        """Index a page's sections, and the results that it names."""
+        for title in list(page.findall(nodes.title))[1:]:
+            title.parent.insert(1, indexed(title.astext()))
+        for paragraph in page.findall(nodes.paragraph):
+            paragraph.extend(map(indexed, NAMED.findall(paragraph.astext())))
+
     @staticmethod
     def _index_terms(page: nodes.Element, terms: list[str]) -> None:
-        """A term is indexed where it is stressed, as a new one is, or names a section."""
-        marked = [*page.findall(nodes.emphasis), *page.findall(nodes.title)]
+        """A term is indexed where it is stressed, links to the glossary, or names a section."""
+        links = [node for node in page.findall(nodes.inline) if "term" in node]
+        marked = [*page.findall(nodes.emphasis), *links, *page.findall(nodes.title)]
         for term in terms:
-            used = re.compile(rf"(?<![\w-]){re.escape(term)}s?(?![\w-])", re.I).search
+            used = re.compile(rf"(?<![\w-]){re.escape(term)}(?:(?<!s)s)?(?![\w-])", re.I).search
             for node in marked:
                 if used(node.astext()) and len(term) > len(node.astext()) / 3:
                     node.parent.insert(node.parent.index(node) + 1, indexed(term))
@@ -97,5 +128,7 @@ class Matter(ForPaper):
         ):
             before.extend(parent.pop(k).children)
         elif isinstance(after, nodes.raw) and after.astext() == r"\end{proof}":
-            display[0] = tex(display[0].astext().removesuffix("}") + r"\qedhere}")
+            # The square stands on the formula's baseline, which must be that of its last line.
+            formula = re.sub(r"\\begin\{aligned\}(?!\[)", r"\g<0>[b]", display.astext(), count=1)
+            display[0] = tex(formula.removesuffix("}") + r"\qedhere}")
             before += parent.pop(k)

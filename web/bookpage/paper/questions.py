@@ -34,7 +34,8 @@ def _statement(node: Any, label: str) -> list[Any]:
 def _answer(node: Any, label: str) -> list[Any]:
     """The right answer with its reply, and then each likely wrong answer with its own."""
     (name, said), *wrong = node[2].children
-    body = run_in([*name, nodes.Text(" " if name.astext().endswith(".") else ". ")], said[:])
+    stop = nodes.Text(" " if name.astext().endswith(".") else ". ")
+    body = run_in([tex(r"{\bfseries\boldmath "), *name, stop, tex("}")], said[:])
     for name, said in wrong:
         if len(name):
             body += run_in([nodes.emphasis("", "Not "), *name, nodes.Text(": ")], said[:])

@@ -20,6 +20,16 @@ def _flat(node: Any) -> list[Any]:
     ]
 
 
+def _taken_starter(exercise: Any) -> list[Any]:
+    """Remove and return the cell of starter code that follows an exercise, if one does."""
+    later = exercise.parent[exercise.parent.index(exercise) + 1 :]
+    cell = next((node for node in later if node.astext().strip()), None)
+    if cell is None or "starter" not in cell:
+        return []
+    exercise.parent.remove(cell)
+    return [cell]
+
+
 def environment(name: str, head: list[Any], body: list[Any], tail: str = "") -> list[Any]:
     """The heading and the closing mark run on with the text, so they go inside its paragraphs."""
     if not (body and isinstance(body[0], nodes.paragraph)):
@@ -68,6 +78,7 @@ class Statements(ForPaper):
                 [nodes.Text(" ("), *title[1].children, nodes.Text(")")] if len(title) > 1 else []
             )
             head = self._head(node, page, "exercise", named)
+            body += _taken_starter(node)
             return environment("bbupright", head, body, rf"\bbsolutionpage{{{node['label']}}}")
         if kind == "admonition" and [type(part) for part in node[:2]] == [
             nodes.title,
@@ -83,6 +94,8 @@ class Statements(ForPaper):
         words = "".join(part.astext() for part in title).strip().removeprefix("(").removesuffix(")")
         plain = words and all(isinstance(part, nodes.Text) for part in title)
         entry = [indexed(f"{kind}s", words)] if plain and kind in INDEXED else []
+        if entry and kind == "algorithm":  # a reader looks for it under its own name
+            entry.append(indexed(words))
         marker = tex(rf"}}\phantomsection\label{{{page}:{label}}}")
         return [tex(f"{{{name}}}{{"), *title, marker, *entry]
 

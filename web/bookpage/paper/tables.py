@@ -1,6 +1,7 @@
 """Share the page's width among a table's columns."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from docutils import nodes
@@ -20,24 +21,35 @@ def _pieces(cell: nodes.entry) -> list[int]:
         if isinstance(text.parent, nodes.math):
             lengths.append(len(re.sub(r"\\[a-zA-Z]+", "..", re.sub(r"[{}_^ ]", "", text))) + 2)
         elif isinstance(text.parent, nodes.raw):
-            lengths += REFERENCE
+            lengths += REFERENCE[text.startswith(r"\bbonpage") :]
         else:
             lengths += [round(1.15 * len(word)) for word in text.split()]
     return lengths or [0]
 
 
+def shared_out(columns: Sequence[Sequence[list[int]]]) -> list[float]:
+    """The columns' widths, from their cells' pieces. None has room to spare while another wraps."""
+    widths = np.array([GAP + min(40.0, max(map(max, column))) for column in columns])
+    unwrapped = GAP + np.array([max(sum(cell) + len(cell) for cell in one) for one in columns])
+    # Widths in proportion to the root of the text's length take the fewest lines in all.
+    wanted = np.sqrt([np.mean(list(map(sum, column))) + 1 for column in columns])
+    while widths.sum() < WIDTH:
+        wraps = widths < unwrapped
+        shares = wanted * wraps if wraps.any() else np.ones(len(columns))
+        widths += 0.5 * shares / shares.sum()
+    return list(widths)
+
+
 def lay_out(table: nodes.table, long: bool) -> None:
     """A `long` table may run over pages, which LaTeX gets wrong on a page with figures."""
     columns = list(zip(*(map(_pieces, row) for row in table.findall(nodes.row)), strict=True))
-    needed = np.array([GAP + min(40, max(map(max, column))) for column in columns])
-    # Widths in proportion to the root of the text's length take the fewest lines in all.
-    wanted = np.sqrt([np.mean(list(map(sum, column))) + 1 for column in columns])
-    widths = needed + max(0, WIDTH - int(needed.sum())) * wanted / wanted.sum()
-    for spec, width in zip(table.findall(nodes.colspec), widths, strict=True):
+    for spec, width in zip(table.findall(nodes.colspec), shared_out(columns), strict=True):
         spec["colwidth"] = round(10 * width)
     for cell in table.findall(nodes.entry):
         if not cell.astext():
             cell.children = [tex(r"\strut")]  # or it is two lines high
+        elif isinstance(cell[-1], nodes.paragraph):
+            cell[-1] += tex(r"\bbendofcell{}")
     for formula in list(table.findall(nodes.math)):
         if r"\sqrt" in formula.astext():  # a root cannot be broken, so a wide one shrinks
             formula.replace_self(

@@ -214,10 +214,11 @@ class PokerChart(Chart):
         table = [[rf"\textbf{{{title}}}" for title in titles], pairs, stories, results]
         return "\n".join(
             [
-                r"\begin{tabular}{@{}c@{}}\begin{tabular}{c@{\hspace{3em}}c}",
+                r"\makebox[\linewidth]{\begin{tabular}{@{}c@{}}",
+                r"\begin{tabular}{c@{\hspace{3em}}c}",
                 *(" & ".join(row) + r" \\[0.3ex]" for row in table),
                 r"\end{tabular} \\ \noalign{\medskip} \begin{tabular}{lr}",
                 *(" & ".join(map(in_latex, row)) + r" \\" for row in scores),
-                r"\end{tabular}\end{tabular}",
+                r"\end{tabular}\end{tabular}}",
             ]
         )
