@@ -114,8 +114,7 @@ class Cells(ForPaper):
                 _cell_of(raw).replace_self(paragraphs)
             elif 'class="bb-exercise"' in html:
                 code = BeautifulSoup(html, "html.parser").get_text()
-                _cell_of(raw)["starter"] = True
-                raw.replace_self(nodes.literal_block(code, code, language="python"))
+                raw.replace_self(nodes.literal_block(code, code, language="python", starter=True))
         for cell in list(self.document.findall(nodes.container)):
             if "tag_hide-input" in cell["classes"]:
                 cell.parent.remove(cell)

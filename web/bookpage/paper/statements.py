@@ -21,9 +21,9 @@ def _flat(node: Any) -> list[Any]:
 
 
 def _taken_starter(exercise: Any) -> list[Any]:
-    """Remove and return the cell of starter code that follows an exercise, if one does."""
+    """Remove and return the starter code that follows an exercise, if one does."""
     later = exercise.parent[exercise.parent.index(exercise) + 1 :]
-    cell = next((node for node in later if node.astext().strip()), None)
+    cell = next((node for node in later if not isinstance(node, nodes.raw | nodes.target)), None)
     if cell is None or "starter" not in cell:
         return []
     exercise.parent.remove(cell)
