@@ -29,7 +29,7 @@ def _pieces(cell: nodes.entry) -> list[int]:
 
 def shared_out(columns: Sequence[Sequence[list[int]]]) -> list[float]:
     """The columns' widths, from their cells' pieces. None has room to spare while another wraps."""
-    widths = np.array([GAP + min(40.0, max(map(max, column))) for column in columns])
+    widths = np.array([GAP + min(40, max(map(max, column))) for column in columns], dtype=float)
     unwrapped = GAP + np.array([max(sum(cell) + len(cell) for cell in one) for one in columns])
     # Widths in proportion to the root of the text's length take the fewest lines in all.
     wanted = np.sqrt([np.mean(list(map(sum, column))) + 1 for column in columns])
