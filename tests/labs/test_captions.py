@@ -10,7 +10,9 @@ every_lab = pytest.mark.parametrize(
     "lab",
     [pytest.param(lab, id=name) for chapter in NOTEBOOKS for name, lab in labs(chapter).items()],
 )
-SOURCE = re.compile(r"simulated|exact|made up|your own (calls|moves)|real data[:,] .+")
+SOURCE = re.compile(
+    r"simulated|exact|made up|the proof, running|your own (calls|moves)|real data[:,] .+"
+)
 APPEARANCE = re.compile(
     r"\b(red|blue|green|orange|purple|grey|olive|indigo|amber|coloured|pale|darker|lighter|bright)\b",
     re.IGNORECASE,
