@@ -74,7 +74,7 @@ def test_a_mistake_in_a_route_is_named(whole, tmp_path, file, old, new, cause):
 def test_a_short_editions_appendices_describe_only_its_chapters(whole, short):
     for name, kept, cut in [
         ("results.md", "Exp3-SET", ["Exp3-Coop", "A continuum", "Switches", "Exp2", "Lipschitz"]),
-        ("differences.md", "Exp3.G", ["Exp3-Coop", "Not known", "chaining bound", "Exp2"]),
+        ("differences.md", "Exp3.G", ["Exp3-Coop", "Not known", "chaining bound", "Korda"]),
         ("notation.md", "independence number", ["ttl", "Chapter 4", "imagined"]),
         ("glossary.md", "\nfeedback graph\n", ["\nadaptive regret\n", "### Chapter 3"]),
     ]:
