@@ -70,8 +70,12 @@ async function walk() {
   let before, opening;
   for (;;) {
     const slide = document.querySelector(".slides > .present");
+    // A lab that opens at settings with no stored frame stays busy for ever, and is reported below.
+    const deadline = Date.now() + 30_000;
+    const isBusy = () => slide.querySelector("[data-state=busy]:not([data-apart], [data-holding])");
     do await pause();
-    while (slide.querySelector("[data-state=busy]:not([data-apart], [data-holding])"));
+    while (isBusy() && Date.now() < deadline);
+    if (isBusy()) fault("never drawn", slide);
     if (slide !== before) checkArrival(slide);
     if (slide !== before) opening = settingsOf(slide);
     if (slide.matches("[data-then]:has(.bb-answer.visible)") && settingsOf(slide) === opening)
