@@ -69,7 +69,8 @@ class Exp3G:
 
     def start(self, game: Game) -> None:
         self.rate, self.mu, self.U = self.tuning(game)
-        self.spread = np.isin(np.arange(game.n_actions), self.U) / len(self.U)
+        self.spread = game.zeros()
+        self.spread[:, self.U] = 1 / len(self.U)
         self.L = game.zeros()
 
     def act(self) -> Floats:

@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core import Basic, BasicLearner, Floats, Game, Ints, Plan
 from ..core.referee import in_stages
-from ..core.sources import source_of
+from ..core.sources import Source
 from ..core.tunings import match_by_run
 from ..core.validate import count, numeric
 
@@ -49,22 +49,36 @@ class TableSweep:
         return int(self.worst[:, -1].argmin())
 
 
-class _Coins:
-    """Independent coins, whose (T, tables, N) means give run r the table r modulo `tables`."""
+class _Coins(Source):
+    """Coins whose (T, tables, N) means give run r the table r modulo `tables`.
 
-    def __init__(self, means: Floats) -> None:
-        self.means = means
+    Each tuning has a block of `runs` runs on every table, and all the blocks see the same flips.
+    """
+
+    def __init__(self, means: Floats, runs: int) -> None:
+        self.means, self.runs = means, runs
         self.rounds, self.tables, self.n_actions = means.shape
 
-    def start(self, game: Game) -> None:
-        self.rng, self.t = game.rng, 0
+    def begin(self, game: Game) -> Self:
+        mine = super().begin(game)
+        mine.totals, mine.leaders = np.zeros((self.n_actions, self.runs * self.tables)), []
+        return mine
 
-    def choose(self, p: Floats) -> Floats:
-        draws = self.rng.random((len(p) // self.tables, self.tables, self.n_actions))
-        return (draws < self.means[self.t]).reshape(p.shape).astype(float)
+    leaders: list[Floats]
 
-    def observe(self, action: Ints) -> None:
-        self.t += 1
+    def _for_each_tuning(self, block: Floats) -> Floats:
+        return np.concatenate([block] * (self.game.runs // block.shape[1]), axis=1)
+
+    def losses(self, t: int, p: Floats) -> Floats:
+        flips = self.game.rng.random((self.runs, self.tables, self.n_actions)) < self.means[t]
+        coins = flips.reshape(-1, self.n_actions).T.astype(float, order="C")  # runs are contiguous
+        self.totals += coins
+        self.leaders.append(self.totals.min(axis=0))
+        return self._for_each_tuning(coins).T
+
+    def best(self, start: int, stop: int) -> Floats:
+        block, self.leaders = self.leaders, []
+        return self._for_each_tuning(np.array(block))
 
 
 def sweep_tables(
@@ -83,7 +97,8 @@ def sweep_tables(
     learner : learner
         It must play many runs at once, as the library's learners do.
     means : (T, tables, N) array in [0, 1]
-        The mean of each coin, by round, table and action. Every run flips its own coins.
+        The mean of each coin, by round, table and action. Every run flips its own coins, and every
+        tuning meets the same flips.
     graph : str or graph
         The feedback, as in `bb.play`.
     tunings : dict of str to (K,) array, optional
@@ -119,7 +134,7 @@ def sweep_tables(
     shape = lengths.pop(), count("runs", runs), table.shape[1]
     values = {name: column.repeat(shape[1] * shape[2]) for name, column in columns.items()}
     plan = Plan(int(np.prod(shape)), seed, checkpoints=checkpoints)
-    setting = Basic(source_of(_Coins(table)), graph)
+    setting = Basic(_Coins(table, shape[1]), graph)
     started = setting.rules_for(learner, Plan(1, checkpoints=1)).player.learner
     if unknown := [name for name in values if not hasattr(started, name)]:
         raise ValueError(f"{type(learner).__name__} has no attribute {unknown[0]!r} to tune")
