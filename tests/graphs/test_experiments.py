@@ -60,3 +60,12 @@ def test_a_market_in_phases_keeps_its_bids_in_their_ranges():
     assert auction.revenues.shape == (50, 8) and (auction.second <= 0.4 * auction.top).all()
     with pytest.raises(ValueError, match="for each of the phases"):
         Auction.in_phases([20, 30], [(0, 1)])
+
+
+def test_every_tuning_meets_the_same_flips():
+    means = np.random.default_rng(0).random((40, 2, 3))
+    *_, sweep = sweep_tables(bb.Exp3SET(), means, "full", {"rate": [0.5, 2, 0.5]}, runs=3)
+    *_, alone = sweep_tables(bb.Exp3SET(2), means, "full", runs=3)
+    assert np.allclose(sweep.regret[0], sweep.regret[2])
+    assert np.allclose(sweep.regret[1], alone.regret[0])
+    assert not np.allclose(sweep.regret[0], sweep.regret[1])

@@ -205,7 +205,7 @@ def test_seller_against_its_controls(seed):
 
 
 def best_exp3(market, prices, seed):
-    losses = 1 - book.auctions(market, prices, seed).revenues
+    losses = 1 - book.auctions(market, prices, seed, T=1800).revenues
     return book.sweep_rates(losses, runs=4, seed=seed).finals.min()
 
 
