@@ -12,12 +12,13 @@ NODE_MODULES := node_modules/.package-lock.json
 # Makes the targets that follow it two at a time.
 TOGETHER := --no-print-directory --jobs 2
 LIBRARY_TESTS := $(addprefix tests/,core experiments vanilla graphs coop lipschitz thompson leaders tracking linear contextual games)
+SITE_TESTS := tests/editions tests/browser
 # The quick browser tests look at these pages' outputs and stored frames. nbval runs every notebook,
 # so their site runs no others.
 TESTED_PAGES := RUN_PAGES="index 01-vanilla-bandit 03-cooperating-agents" FRAMES="index 01-vanilla-bandit"
 
 .PHONY: serve preview-builder book pdf lab lab-sources check quick-tests test page-tests other-tests \
-  test-slow test-confinement test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-jupyter bench-page bench-peers \
+  test-slow slow-library-tests test-confinement test-all lint lock clean bench bench-arena bench-build bench-chaining bench-grading bench-jupyter bench-page bench-peers \
   bench-round-robin
 
 serve:
@@ -67,8 +68,13 @@ page-tests: .venv/has-test
 other-tests: lint
 	$(PYTEST) --dist loadfile --no-loadscope-reorder --quiet -m "not slow" --ignore tests/browser
 
-test-slow: .venv/has-test pdf
-	$(PYTEST) --dist loadfile --no-loadscope-reorder -m slow
+# The book and its PDF are built while the tests that need neither run.
+test-slow: .venv/has-test
+	@$(MAKE) $(TOGETHER) pdf slow-library-tests
+	$(PYTEST) --dist loadfile --no-loadscope-reorder -m slow $(SITE_TESTS)
+
+slow-library-tests: .venv/has-test
+	$(PYTEST) --dist worksteal --quiet -m slow tests $(addprefix --ignore ,$(SITE_TESTS))
 
 test-confinement: .venv/has-check
 	$(PYTEST) -m "not slow" tests/course/test_confinement.py tests/course/test_out_of_reach.py

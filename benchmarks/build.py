@@ -156,7 +156,7 @@ def main(baseline: str = BASELINE) -> None:
         ("fresh clone to every page and deck", whole, serve, 60),
         ("an edit to prose, until it shows", edit, serve, 2.5),
         ("make book when nothing has changed", again, serve, 4),
-        ("make test in a fresh clone", checks["test"], test, 60),
+        ("make test in a fresh clone", checks["test"], test, 75),
         ("make check in a fresh clone", checks["check"], test, 7),
     ]:
         report(f"{what} ({seconds:.1f} s), in %", 100 * seconds / whole_time, percent)

@@ -26,6 +26,7 @@ print(bb.__file__, bb.play(bb.Exp3(), pollsters().losses).regret.shape)
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_the_library_and_runs_a_notebook_outside_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", ROOT]
     subprocess.run(build, check=True, capture_output=True)  # the wheel is built from the sdist

@@ -39,7 +39,7 @@ BOOK = {
 }
 
 
-@pytest.mark.parametrize("name", slow_except(BOOK, "Exp3", "Hedge", "Exp3Coop"))
+@pytest.mark.parametrize("name", slow_except(BOOK, "Exp3"))
 def test_every_learner_of_the_book_passes(name):
     report = bb.audit(BOOK[name](*NEEDS.get(name, ())), like=HOMES.get(name))
     steepest = max(0.9, getattr(HOMES.get(name), "steepest", 0))
@@ -52,7 +52,7 @@ def test_a_students_sound_learner_passes(name):
     assert bb.audit(SOUND[name]).passed
 
 
-QUICK = "a rate of 1", "a fixed gamma", "no normalising", "Hedge without require", "UCB"
+QUICK = "a rate of 1", "no normalising", "Hedge without require"
 
 
 @pytest.mark.parametrize("name", slow_except(FAULTY, *QUICK, "runs that share their feedback"))
@@ -177,7 +177,7 @@ IN_DOUBT = {
 
 @pytest.mark.parametrize(
     "name",
-    slow_except(PLANTED, "stochastic: 5% uniform", "linear: no weight", "stochastic: a rate of 1"),
+    slow_except(PLANTED, "stochastic: 5% uniform"),
 )
 def test_a_mistake_is_found_in_every_setting_and_no_wrong_cause_is_named(name):
     like, learner, right = PLANTED[name]
@@ -200,7 +200,7 @@ AT_OTHER_SIZES = {
 }
 
 
-@pytest.mark.parametrize("name", slow_except(AT_OTHER_SIZES, "Thompson, linear coins"))
+@pytest.mark.parametrize("name", slow_except(AT_OTHER_SIZES))
 def test_a_sound_learner_passes_at_other_sizes_and_with_another_seed(name):
     like, learner = AT_OTHER_SIZES[name]
     assert (found := growth_of(learner, like, seed=1)).passed, found.detail

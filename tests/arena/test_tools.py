@@ -44,6 +44,7 @@ def test_the_search_strains_exp3_and_reports_an_honest_regret():
     assert found.regret == pytest.approx(again.mean_regret, abs=5 * again.standard_error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("N", "T", "sigma", "exact"),
     [

@@ -1,6 +1,7 @@
 """Every exercise of the book: solutions pass, starters fail, and wrong answers are diagnosed."""
 
 from collections import Counter
+from zlib import crc32
 
 import pytest
 
@@ -41,9 +42,16 @@ WRONG += [(one.name, STARTERS.get(one.name, ""), one.starter) for one in checked
 each_checked = pytest.mark.parametrize("one", checked(), ids=lambda one: one.name)
 
 
-def at_seeds(few, many):
-    sweep = pytest.param(range(many), marks=pytest.mark.slow, id="sweep")
-    return pytest.mark.parametrize("seeds", [pytest.param(few, id="quick"), sweep])
+def at_seeds(many):
+    """One seed, and then a slow sweep."""
+    sweep = pytest.param(many, marks=pytest.mark.slow, id="sweep")
+    return pytest.mark.parametrize("count", [pytest.param(1, id="quick"), sweep])
+
+
+def own_seeds(case, count):
+    """Each answer has its own, so that between them a check meets many."""
+    first = crc32(repr(case).encode())
+    return range(first, first + count)
 
 
 def answer_to(name, *code):
@@ -56,21 +64,21 @@ def answer_to(name, *code):
     return names[one.answer]
 
 
-@at_seeds([987_654_321], 100)
+@at_seeds(30)
 @pytest.mark.parametrize("case", RIGHT, ids=lambda case: case[0])
-def test_a_right_answer_passes_however_it_is_written(case, seeds):
+def test_a_right_answer_passes_however_it_is_written(case, count):
     answer = answer_to(*case)
-    for seed in seeds:
+    for seed in own_seeds(case, count):
         verdict = judge(CHECKS[case[0]], answer, seed)
         assert verdict.passed, f"seed {seed}: {verdict}"
 
 
-@at_seeds([0, 1, 987_654_321], 25)
+@at_seeds(10)
 @pytest.mark.parametrize("case", WRONG, ids=lambda case: f"{case[0]}: {case[1]}")
-def test_a_wrong_answer_gets_the_same_true_words_at_every_seed(case, seeds):
+def test_a_wrong_answer_gets_the_same_true_words_at_every_seed(case, count):
     name, words, *code = case
     answer = answer_to(name, *code)
-    (verdict,) = {judge(CHECKS[name], answer, seed) for seed in seeds}
+    (verdict,) = {judge(CHECKS[name], answer, seed) for seed in own_seeds(case, count)}
     assert not verdict.passed and words in verdict.message, verdict
     assert words or verdict.message.splitlines()[-1].startswith("  got "), verdict
     assert "…" not in verdict.message

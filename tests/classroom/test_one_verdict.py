@@ -281,6 +281,7 @@ def test_the_page_and_the_marking_agree_on_untidy_files(made):
     assert {label: verdicts[label][0] for label in editors} == on_the_page(editors)
 
 
+@pytest.mark.slow
 def test_the_page_and_the_command_agree_on_untidy_files(tmp_path):
     made = []
     settings(max_examples=8)(given(untidy_files())(lambda one: made.append(one)))()

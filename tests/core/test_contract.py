@@ -402,7 +402,7 @@ def test_the_search_finds_a_case_that_can_be_played_again(name):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", slow_except(LEARNABLE, "graph", "full contexts"))
+@pytest.mark.parametrize("name", slow_except(LEARNABLE, "graph"))
 def test_the_audit_passes_a_sound_learner_and_not_a_stuck_one(name):
     setting = CASES[name].setting
     learner = thompson.FourierThompson(features=16) if "cube" in name else first_learner(name)

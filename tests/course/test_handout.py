@@ -60,6 +60,7 @@ def test_a_chapters_handout_is_short_plain_and_has_no_solution(name, tmp_path):
     assert text_of(student).partition("### Exercise")[0].count("\n") < 30
 
 
+@pytest.mark.slow
 def test_a_solved_assignment_runs_with_its_labs_and_gets_full_marks(tmp_path):
     points = "predict-best-delay = 0\nnewsvendor = {code = 1, written = 2}\n"
     student, solutions = handed_out(tmp_path, WITH_OWN + points)

@@ -33,6 +33,7 @@ def marks_in_the_gradebook(made, order, folder):
         return [row[column] for row in csv.reader(file)][1:], said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", [50, pytest.param(600, marks=pytest.mark.slow)])
 def test_every_mark_is_on_its_own_student_or_is_refused(examples, tmp_path_factory):
     entered = Counter()

@@ -156,6 +156,7 @@ def test_a_hard_limit_below_the_graders_own_is_no_obstacle(folder):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_grader_leaves_nothing_running_and_resumes(tmp_path, how, monkeypatch):
     stuck = "def estimate(*_):\n    open('reached', 'w').close()\n    sum(range(10**13))"

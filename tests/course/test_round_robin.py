@@ -123,6 +123,7 @@ def test_a_bad_entry_gets_a_reason_and_no_rank(held, name, words):
     assert words in row["notes"] and row["rank"] == row["score"] == ""
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_standings_whoever_else_fails(held, tmp_path, monkeypatch):
     """This other entry gets past the controls and bo, and fails only in its match with ann."""
     match = Referee.match
@@ -175,6 +176,7 @@ def meet(folder, one, other, game="pennies", seconds=10):
     return Referee(games.choose(game).matrix, 3, runner).match(*players)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "words"),
     [

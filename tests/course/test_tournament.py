@@ -77,6 +77,7 @@ def standings(out):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_entries_are_ranked_by_their_worst_table_beside_the_controls(held):
     rows = standings(held / "entries-tournament")
     assert [(name, row["rank"]) for name, row in rows.items() if row["rank"]] == [
@@ -93,6 +94,7 @@ def test_entries_are_ranked_by_their_worst_table_beside_the_controls(held):
     assert float(rows["ann"]["score"]) == pytest.approx(again, abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words"),
     [
@@ -112,6 +114,7 @@ def test_a_bad_entry_costs_only_itself(held, name, words):
     assert not (held / "stray.txt").exists()
 
 
+@pytest.mark.slow
 def test_the_page_shows_each_defeat_and_keeps_names_as_text(held):
     page = (held / "entries-tournament" / "leaderboard.html").read_text(encoding="utf-8")
     assert len(re.findall("<img ", page)) == 3 + 3 and "<script" not in page and "alert(1)" in page

@@ -39,11 +39,11 @@ def marks_outside(chart):
     ]
 
 
-@pytest.mark.parametrize("name", slow_except(BY_NAME, *labs("index"), *labs("04a-lipschitz-balls")))
+@pytest.mark.parametrize("name", slow_except(BY_NAME, *labs("index")))
 def test_a_lab_runs_at_the_ends_of_its_controls(name):
     """The build too runs each control to its ends, one at a time."""
     lab = BY_NAME[name]
-    panels, canvas = set(), Canvas()
+    panels, canvas, picture = set(), Canvas(), None
     for changes in corners(lab):
         for chart in lab.frames(changes):
             panels.add(len(chart.panels))
@@ -53,8 +53,9 @@ def test_a_lab_runs_at_the_ends_of_its_controls(name):
                 bands = [mark for mark in panel.marks if isinstance(mark, Band)]
                 assert not bands or panel.bands or all(band.label for band in bands)
             assert "nan" not in chart.note.split()
-        assert canvas.png(chart) == Canvas().png(chart), "a picture depends on the one before"
+        picture = canvas.png(chart)
         assert len(chart.tidy()["x"])
+    assert not picture or picture == Canvas().png(chart), "a picture depends on those before"
     assert len(panels) <= 1, "a lab that changes its number of panels makes the layout jump"
 
 

@@ -211,6 +211,7 @@ def test_a_sliding_window_closes_most_of_the_gap_but_falls_into_the_trap(seed):
     assert best_window(trap) > 3 * regret(lip.HierHedge(), trap)
 
 
+@pytest.mark.slow
 def test_both_exponents():
     chaining, *balls = (book.both_exponents().panels[0][name].y for name in book.ROLES)
     best = np.min(balls, axis=0)

@@ -26,8 +26,8 @@ def texts(site):
 
 
 @pytest.mark.slow
-def test_one_setting_takes_the_solutions_out_of_a_site_that_had_them(tmp_path):
-    """One chapter, whose outputs and frames are cached if the book has been built."""
+def test_one_setting_takes_the_solutions_out_of_a_site_that_had_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("FRAMES", "none")
     chapter = "chapters/01-vanilla-bandit"
     (tmp_path / "chapters").mkdir()
     book = nbformat.read(ROOT / f"{chapter}.ipynb", 4)
