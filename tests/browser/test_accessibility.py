@@ -56,6 +56,7 @@ def assert_accessible(visit, name, **view):
         assert len(words.split()) > 10
 
 
+@pytest.mark.slow
 def test_tab_alone_reaches_and_works_a_lab(visit):
     page = visit("index")
     root = live_lab(page, "what_structure_buys")

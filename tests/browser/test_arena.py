@@ -37,6 +37,7 @@ def understood(root):
     return view
 
 
+@pytest.mark.slow
 def test_a_file_is_shown_as_understood_mended_and_raced(visit, tmp_path):
     sent, path = [], tmp_path / "mine.csv"
     page = visit("arena", lambda page: page.on("request", lambda r: sent.append(r.method)))

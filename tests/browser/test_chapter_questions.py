@@ -12,6 +12,7 @@ from .test_accessibility import AXE, SERIOUS
 CHAPTER = "01-vanilla-bandit"
 
 
+@pytest.mark.slow
 def test_every_question_takes_its_right_answer_and_every_fold_opens_by_keyboard(visit):
     page = visit(CHAPTER, without_python)
     for fold in page.locator("details.bb-fine-print, details.bb-optional").all():

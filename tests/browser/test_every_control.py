@@ -71,7 +71,8 @@ def test_with_no_python_every_choice_and_slider_end_answers_inside_its_axes(visi
             assert root.evaluate(OUTSIDE) == [], (lab.name, name, end)
 
 
-@pytest.mark.parametrize("chapter", slow_except(NOTEBOOKS, "index"))
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", NOTEBOOKS)
 def test_python_takes_over_with_no_jump_in_the_numbers(visit, chapter):
     stored, computed = (
         visit(chapter),

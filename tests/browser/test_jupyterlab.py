@@ -44,6 +44,7 @@ every_kind
 '''
 
 
+@pytest.mark.slow
 def test_every_kind_of_control_moves_the_figure(browser, tmp_path):
     cells = notebook("01-vanilla-bandit").cells
     theorem = next(cell for cell in cells if "{prf:theorem}" in cell.source)

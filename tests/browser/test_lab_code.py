@@ -30,6 +30,7 @@ def run(details, source, state="ran"):
     return details.locator(".bb-output").inner_text()
 
 
+@pytest.mark.slow
 def test_an_edit_redraws_the_lab_is_saved_and_can_be_reset(visit):
     page = visit(CHAPTER)
     root, details = live_lab(page, "hedge_rate"), opened(page, "hedge_rate")

@@ -170,6 +170,7 @@ def test_full_screen_holds_back_the_caption_and_returns_to_its_place(visit):
     page.wait_for_function(f"!document.fullscreenElement && Math.abs({place} - {before}) < 3")
 
 
+@pytest.mark.slow
 def test_search_puts_theorems_first_and_keeps_their_square_roots(visit, site):
     page = visit("notation")
     page.goto(f"{site}/search.html?q=Tsallis")
