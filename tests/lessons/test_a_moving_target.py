@@ -175,7 +175,7 @@ def test_bandit_tracking(seed):
     chart = book.bandit_tracking(seed=seed)
     score, rates = finals(chart.panels[0]), chart.panels[1]
     assert book.optimist_beside_exp3s(chart) == "about half as much"
-    assert rates["Exp3"].x[0] == pytest.approx(bb.vanilla.bounds.exp3_rate(12_000, 4))
+    assert rates["Exp3"].x[0] == pytest.approx(bb.vanilla.bounds.exp3_rate(9600, 4))
     assert 0.85 * score["uniform"] < rates["Exp3"].y[0] < score["uniform"]
     assert score["Exp3.S"] < score["uniform"] / 4 and score["best Exp3"] < score["uniform"] / 3
     assert 0.3 < score["discounted UCB"] / score["Exp3.S"] < 0.65

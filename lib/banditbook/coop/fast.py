@@ -39,6 +39,7 @@ class _Group:
         heard, self.columns = np.unique(self.senders, return_inverse=True)
         self.members, self.heard = _index(members), _index(heard.tolist())
         self.shape = game.runs, len(circles), game.n_actions
+        self.ones = np.ones(game.n_actions)
         counts = list(map(len, circles))
         self.starts, rows = np.cumsum([0, *counts[:-1]]), np.repeat(range(len(circles)), counts)
         #: For each sender and run, its circle's place in a flat array with runs contiguous. It is
@@ -66,14 +67,20 @@ class _Group:
     def chance(self, p: Floats) -> Floats:
         """The probability that one of a member's sources plays each action."""
         heard = p[:, self.heard]
-        return heard if self.alone else self._by_member(chance_seen(heard, self._total))
+        if self.alone:
+            return heard.copy(order="F")
+        return self._by_member(chance_seen(heard, self._total))
+
+    def played(self, action: Ints) -> Bools:
+        """Whether one of a member's sources played each action."""
+        return self.seen(action, self.ones) > 0.0
 
     def seen(self, action: Ints, losses: Floats) -> Floats:
         """The loss of each action that one of a member's sources played, and 0 for the others."""
         runs, circles, N = self.shape
         if losses.ndim == 1 and self.listeners is not None:
             out, heard = np.zeros(self.shape, order="F"), action.T.take(self.senders, axis=0)
-            out.ravel("F")[heard * (runs * circles) + self.listeners] = losses.take(heard)
+            out.ravel("F")[heard * (runs * circles) + self.listeners] = losses[heard]
             return self._by_member(out)
         played = one_hot(action[:, self.heard], N)
         count = self._total(played)
@@ -93,6 +100,8 @@ class FastEngine:
     def __init__(self, game: TeamGame, waits: list[int]) -> None:
         self.game, self.waits, self.rounds = game, waits, 0
         self.wait_array = np.array(waits)
+        #: Whether all agents wait equally long, so that one group's arrays are the whole team's.
+        self.together = len(set(waits)) == 1
         sources, size = game.sharing.sources, game.runs * game.n_actions
         self.groups = {
             wait: _Group([v for v, own in enumerate(waits) if own == wait], sources, game)
@@ -113,19 +122,27 @@ class FastEngine:
     def messages(self) -> int:
         return self.game.sharing.messages(self.rounds)
 
+    def _learnt(self, due: dict[int, Report]) -> list[Floats]:
+        """Every agent's `seen_losses`, `chance_seen` and `own_p`, from the rounds that are due."""
+        whole = [] if self.together and due else [self.game.zeros() for _ in range(3)]
+        for wait, old in due.items():
+            group = self.groups[wait]
+            seen_losses = group.seen(old.action, self.past[wait].losses)
+            parts = [seen_losses, group.chance(old.p), old.p[:, group.members].copy(order="F")]
+            if self.together:
+                return parts
+            for array, part in zip(whole, parts, strict=True):
+                array[:, group.members] = part
+        return whole
+
     def step(self, p: Floats, action: Ints, paid: Floats, losses: Floats) -> TeamFeedback:
         self.rounds += 1
         self.past.appendleft(_Round(Report(action, paid, p.copy(order="F")), losses))
-        seen_losses, chance, own_p = (np.zeros(p.shape, order="F") for _ in range(3))
         due = {wait: self.past[wait].report for wait in self.groups if wait < len(self.past)}
-        for wait, old in due.items():
-            group = self.groups[wait]
-            seen_losses[:, group.members] = group.seen(old.action, self.past[wait].losses)
-            chance[:, group.members] = group.chance(old.p)
-            own_p[:, group.members] = old.p[:, group.members]
+        seen_losses, chance, own_p = self._learnt(due)
         # The closures below must not refer to `self`, which holds losses that are still hidden.
         game, waits, sources = self.game, self.waits, self.game.sharing.sources
-        groups = self.groups
+        groups, together = self.groups, self.together
 
         def reports(v: int) -> dict[int, Report]:
             if waits[v] not in due:
@@ -137,13 +154,15 @@ class FastEngine:
             }
 
         def details() -> tuple[Ints, Floats, Bools]:
-            own_action, own_paid, _ = nothing_due(game)
-            seen = game.zeros()
+            if together and due:
+                old = due[waits[0]]
+                return old.action.copy(), old.paid.copy(), groups[waits[0]].played(old.action)
+            own_action, own_paid, seen = nothing_due(game)
             for wait, old in due.items():
                 who = groups[wait].members
                 own_action[:, who], own_paid[:, who] = old.action[:, who], old.paid[:, who]
-                seen[:, who] = groups[wait].seen(old.action, np.ones(game.n_actions))
-            return own_action, own_paid, seen > 0
+                seen[:, who] = groups[wait].played(old.action)
+            return own_action, own_paid, seen
 
         is_due = self.wait_array < self.rounds
         return TeamFeedback(is_due, seen_losses, chance, own_p, reports, details)

@@ -66,8 +66,12 @@ def one_hot(action: Ints, n_actions: int) -> Floats:
     array([[0., 0., 1.],
            [1., 0., 0.]])
     """
-    played = np.asarray(action).T
-    return (_action_numbers(n_actions, played.ndim) == played).T.astype(float)
+    return is_played(np.asarray(action), n_actions).astype(float)
+
+
+def is_played(action: Ints, n_actions: int) -> Bools:
+    """As `one_hot`, with true and false for 1 and 0."""
+    return (_action_numbers(n_actions, action.ndim) == action.T).T
 
 
 @lru_cache(maxsize=4)

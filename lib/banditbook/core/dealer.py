@@ -104,9 +104,10 @@ class DiscreteDealer(Dealer):
             got = f"shape {p.shape}" if p.ndim and p.size else f"{stated!r:.60}"
             expected = f"shape {self.shape}, or {self.shape[1:]} for one run"
             self._refuse(t, f"expected probabilities of {expected}; got {got}")
-        flat = p.ravel("F")
-        lowest = flat.argmin()
-        if not flat.item(lowest) >= 0:
+        flat = p.ravel("K")  # in the order in which it is stored, which needs no copy
+        if not flat.item(flat.argmin()) >= 0:
+            flat = p.ravel("F")
+            lowest = flat.argmin()
             if flat[lowest] >= -ROUNDING:
                 return self.accept(np.maximum(p, 0), t)
             value = "NaN" if np.isnan(flat[lowest]) else flat[lowest]

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, importance_weighted
+from .arrays import Bools, Floats, Ints, importance_weighted, is_played
 from .game import named_graph
 
 
@@ -110,7 +110,7 @@ class BanditFeedback(Feedback):
 
     @property
     def seen(self) -> Bools:
-        return (np.arange(self._n_actions)[:, None] == self.action).T
+        return is_played(np.asarray(self.action), self._n_actions)
 
     @property
     def seen_losses(self) -> Floats:

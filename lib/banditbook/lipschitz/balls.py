@@ -53,7 +53,7 @@ class Cover:
 
         If no centre is within `radius`, then `x` becomes a new centre.
         """
-        distance = np.abs(self.centres - x).max(axis=1, initial=0)
+        distance = np.maximum.reduce(np.abs(self.centres - x).T, initial=0.0)
         if len(distance) and distance[nearest := distance.argmin()] <= self.radius:
             return int(nearest)
         self.centres = np.vstack([self.centres, x])

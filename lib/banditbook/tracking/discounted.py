@@ -77,6 +77,7 @@ class Discounted:
         return least(self.average - self.optimism / np.sqrt(self.weight + 1e-12), self.ties)
 
     def update(self, feedback: Feedback) -> None:
-        self.weight = self.discount * self.weight + feedback.seen
-        surprise = feedback.seen_losses - feedback.seen * self.average
-        self.average += surprise / np.maximum(self.weight, 1)
+        seen = feedback.seen.astype(float)
+        self.weight = self.discount * self.weight + seen
+        surprise = feedback.seen_losses - seen * self.average
+        self.average += surprise / np.maximum(self.weight, 1.0)

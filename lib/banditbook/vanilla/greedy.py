@@ -42,6 +42,9 @@ class Greedy:
         self.graph = game.fixed_graph if game.missing_loop else None
 
     def act(self) -> Floats:
+        counts = self.count.ravel("F")
+        if counts.item(counts.argmin()) >= 1:  # all have been seen; `min` is a slower call
+            return least(self.total / self.count)
         unseen = self.count == 0
         reveals_more = unseen if self.graph is None else unseen @ self.graph.T
         return least(self.total / np.maximum(self.count, 1) - 2 * reveals_more)
