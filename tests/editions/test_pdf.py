@@ -47,7 +47,10 @@ def test_a_figure_has_no_raw_setting_and_no_gesture():
 
 def test_a_prediction_gives_its_figures_number_before_the_question():
     asked = prediction({"name": "race", "question": "Who wins? (you / greedy)"}).astext()
-    assert asked.strip() == r"Predict first \bbseefigure{race}. Who wins? (you / greedy)"
+    assert (
+        " ".join(asked.split())
+        == r"Predict first \bbseefigure{race}. Who wins? (A) you; (B) greedy."
+    )
 
 
 @pytest.mark.parametrize(("before", "inside"), [("a (see ", True), ("a (b) in ", False)])
@@ -101,6 +104,37 @@ def test_the_words_that_lead_up_to_a_figure_give_its_number(text):
     assert re.search(r"\w \(Lab 1\.\d+\)\.", text)
     assert not re.search(r"[a-z]{3}[.?!:]\s+\((Lab|Figure) ", text)
     assert re.search(r"Predict first \(Lab 1\.\d+\)\.", text)
+
+
+@pytest.mark.slow
+def test_a_predicted_figure_follows_its_question_before_any_other_lab(text):
+    asked = list(re.finditer(r"Predict first \(Lab (\w+\.\d+)", text))
+    assert len(asked) > 20
+    for question in asked:
+        assert re.search(r"Lab (\w+\.\d+):", text[question.end() :])[1] == question[1]
+
+
+@pytest.mark.slow
+def test_a_statements_label_has_the_page_on_which_it_starts():
+    pages = subprocess.check_output(["pdftotext", LATEX / "book.pdf", "-"], text=True).split("\f")
+    front = next(k for k, page in enumerate(pages) if page.startswith("Introduction\n"))
+    source, aux = ((LATEX / f"book.{kind}").read_text("latin-1") for kind in ("tex", "aux"))
+    page_of = dict(re.findall(r"\\newlabel\{([^}]+)\}\{\{[^}]*\}\{(\d+)\}", aux))
+    heads = re.findall(r"\\begin\{bb\w+\}\{(\w+)[~ ]([\w.]+)\}.*?\\label\{([^}]+)\}", source)
+    assert len(heads) > 300
+    for kind, number, label in heads:
+        assert f"{kind} {number}" in pages[front + int(page_of[label]) - 1]
+
+
+@pytest.mark.slow
+def test_the_index_spells_each_entry_in_one_way():
+    entries = re.findall(r"\\item ([^,\n]+)", (LATEX / "book.ind").read_text(encoding="utf-8"))
+    assert len({entry.lower() for entry in entries}) == len(set(entries))
+
+
+@pytest.mark.slow
+def test_no_tick_is_in_a_programs_notation(text):
+    assert not re.findall(r"\de−\d\d", text)
 
 
 @pytest.mark.slow

@@ -115,6 +115,18 @@ def test_an_excerpt_is_the_real_source_and_runs_alone():
     assert (bb.play(names["Exp3"](), losses).regret == bb.play(bb.Exp3(), losses).regret).all()
 
 
+class Shown:
+    colour, samples, round_cost = "sky", True, 2
+
+    def act(self):
+        """A subclass supplies this."""
+
+
+def test_an_excerpt_drops_bookkeeping_from_a_tuple_and_leaves_no_method_empty():
+    body = '    samples = True\n\n    def act(self):\n        """A subclass supplies this."""'
+    assert excerpt(Shown) == f"class Shown:\n{body}"
+
+
 def test_a_newer_value_cancels_the_charts_that_an_older_one_has_yet_to_draw():
     computed = []
 

@@ -29,8 +29,17 @@ SWATCH = 34
 TITLE_TYPE = 9.5
 
 
+def _written(value: float, _: object = None) -> str:
+    """A very large or very small number is written with a power of ten."""
+    digits, _, power = f"{value:,.8g}".partition("e")
+    if power:
+        raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        digits = f"10{raised}" if digits == "1" else f"{digits}×10{raised}"
+    return digits.replace("-", "−")
+
+
 def _number(value: float, _: object = None) -> str:
-    return f"{round(value, 12) + 0.0:,.8g}".replace("-", "−")
+    return _written(round(value, 12) + 0.0)
 
 
 def _locator(count: float) -> MaxNLocator:
@@ -180,7 +189,7 @@ class Place:
         ):
             scale.set_minor_locator(NullLocator())
             if axis.ticks is None:
-                scale.set_major_formatter("{x:,.8g}" if axis.log else _number)
+                scale.set_major_formatter(_written if axis.log else _number)
                 scale.set_major_locator(_log_locator(axis, count) if axis.log else _locator(count))
         if panel.x.ticks:
             ax.set_xticks(*_uncrowded(panel.x, self.size[0]))

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import matplotlib
@@ -60,10 +61,20 @@ def without_gestures(lab: dict[str, Any]) -> dict[str, Any]:
     return lab | {"settings": settings, "chart": lab["chart"] | {"panels": panels}}
 
 
+def _lettered(question: str) -> str:
+    """Options that end a question get letters, since "3 / 1, 2 and 3" would read as a fraction."""
+    asked, _, listed = question.rpartition(" (")
+    if " / " not in listed or not listed.endswith(")"):
+        return question
+    options = zip(ascii_uppercase, listed[:-1].split(" / "), strict=False)
+    lettered = (f"({letter})\N{NO-BREAK SPACE}{option}" for letter, option in options)
+    return f"{asked} {'; '.join(lettered)}."
+
+
 def prediction(lab: dict[str, Any]) -> nodes.paragraph:
     """The lab's question. The figure's number comes first, since options may end the question."""
     number = tex(rf"\bbseefigure{{{lab['name']}}}")
-    parts = _bold("Predict first"), number, nodes.Text(". "), _words(lab["question"])
+    parts = _bold("Predict first"), number, nodes.Text(". "), _words(_lettered(lab["question"]))
     return nodes.paragraph("", "", *parts, numbered=True)
 
 
@@ -163,8 +174,9 @@ class Cells(ForPaper):
             figure(chart, *SIZE).savefig(
                 file, bbox_inches="tight", dpi=300, metadata={"CreationDate": None}
             )
+        place = "[H]" if lab["question"] else ""  # or the explanation could follow the question
         parts = (
-            tex(rf"{{\renewcommand\figurename{{Lab}}\bbfigure{{{name}}}{{"),
+            tex(rf"{{\renewcommand\figurename{{Lab}}\bbfigure{place}{{{name}}}{{"),
             _bold(lab["takeaway"]),
             _words(lab["caption"]),
             tex("}{"),

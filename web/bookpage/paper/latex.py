@@ -21,7 +21,9 @@ def indexed(*levels: str) -> nodes.raw:
         key = re.sub(r"^(the|an?) |[^a-z0-9 ]", "", words.lower())
         return f"{key}@{escape(re.sub('[@!|]', ' ', words))}"
 
-    return tex(rf"\index{{{'!'.join(map(level, levels))}}}")
+    entry = tex(rf"\index{{{'!'.join(map(level, levels))}}}")
+    entry["indexed"] = "!".join(levels)
+    return entry
 
 
 class ForPaper(SphinxPostTransform):

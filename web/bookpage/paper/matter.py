@@ -46,10 +46,12 @@ class Matter(ForPaper):
         if mathematics := _page_called("mathematics", pages):
             self._index_topics(mathematics)
         for listing in list(self.document.findall(nodes.literal_block)):
+            if "in_exercise" in listing:
+                continue
             lines = len(listing.astext().splitlines())
             room = tex(rf"\bbroomforcode{{{lines if lines <= SHORT else SHORT // 2}}}")
             listing.parent.insert(listing.parent.index(listing), room)
-        for table in self.document.findall(nodes.table):
+        for table in list(self.document.findall(nodes.table)):
             lay_out(table, long=not self._number(self.page_of(table)))
         for display in list(self.document.findall(nodes.inline)):
             if display["classes"] == ["display"]:
@@ -102,9 +104,12 @@ class Matter(ForPaper):
 
     @staticmethod
     def _index_terms(page: nodes.Element, terms: list[str]) -> None:
-        """A term is indexed where it is stressed, links to the glossary, or names a section."""
-        links = [node for node in page.findall(nodes.inline) if "term" in node]
-        marked = [*page.findall(nodes.emphasis), *links, *page.findall(nodes.title)]
+        """A term is indexed where it is stressed or names a section, as the glossary spells it."""
+        spelt = {term.lower(): term for term in terms}
+        for entry in list(page.findall(nodes.raw)):
+            if name := spelt.get(entry.get("indexed", "").lower()):
+                entry.parent.replace(entry, indexed(name))
+        marked = [*page.findall(nodes.emphasis), *page.findall(nodes.title)]
         for term in terms:
             used = re.compile(rf"(?<![\w-]){re.escape(term)}(?:(?<!s)s)?(?![\w-])", re.I).search
             for node in marked:

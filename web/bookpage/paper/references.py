@@ -53,7 +53,7 @@ class References(ForPaper):
                 nodes.reference("", "", *words, refuri=self.on_the_site(page, anchor))
             )
         elif anchor.startswith("term-"):  # the glossary is alphabetical, so it needs no page
-            link.replace_self([nodes.inline("", link.astext(), term=True)])
+            link.replace_self([nodes.emphasis("", link.astext())])
         elif anchor in self.numbered:
             page, name = self.numbered[anchor]
             if link.astext().split() == name.split() or "%s" in link.get("title", ""):

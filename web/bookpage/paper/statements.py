@@ -27,6 +27,7 @@ def _taken_starter(exercise: Any) -> list[Any]:
     if cell is None or "starter" not in cell:
         return []
     exercise.parent.remove(cell)
+    cell["in_exercise"] = True
     return [cell]
 
 
@@ -78,7 +79,9 @@ class Statements(ForPaper):
                 [nodes.Text(" ("), *title[1].children, nodes.Text(")")] if len(title) > 1 else []
             )
             head = self._head(node, page, "exercise", named)
-            body += _taken_starter(node)
+            if starter := _taken_starter(node):
+                head.append(tex(r"\bbwithstarter{}"))
+                body += starter
             return environment("bbupright", head, body, rf"\bbsolutionpage{{{node['label']}}}")
         if kind == "admonition" and [type(part) for part in node[:2]] == [
             nodes.title,

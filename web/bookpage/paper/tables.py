@@ -40,6 +40,19 @@ def shared_out(columns: Sequence[Sequence[list[int]]]) -> list[float]:
     return list(widths)
 
 
+def _keep_together(table: nodes.table) -> None:
+    """Leave no heading at the foot of a page, and no single row on either side of a break."""
+    rows = table.next_node(nodes.tbody).children
+    for row in rows[:-1][:1] + rows[1:-1][-1:]:
+        row.next_node(nodes.paragraph).append(tex(r"\bbkeeprow{}"))
+    section = table.parent
+    before = section[: section.index(table)]
+    if isinstance(section, nodes.section) and not any(
+        isinstance(node, nodes.paragraph | nodes.table) for node in before
+    ):
+        section.parent.insert(section.parent.index(section), tex(r"\bbroomfortable"))
+
+
 def lay_out(table: nodes.table, long: bool) -> None:
     """A `long` table may run over pages, which LaTeX gets wrong on a page with figures."""
     columns = list(zip(*(map(_pieces, row) for row in table.findall(nodes.row)), strict=True))
@@ -55,4 +68,6 @@ def lay_out(table: nodes.table, long: bool) -> None:
             formula.replace_self(
                 tex(rf"\adjustbox{{max width=\linewidth}}{{${formula.astext()}$}}")
             )
+    if long:
+        _keep_together(table)
     table["classes"] += ["colwidths-given", *["longtable"] * long]
