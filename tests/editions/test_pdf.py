@@ -86,6 +86,7 @@ def text():
 def test_no_reference_is_undefined_and_nothing_runs_far_into_the_margin():
     log = (LATEX / "book.log").read_text(encoding="latin-1")
     assert not re.search("undefined|multiply.defined|Missing character|Float too large", log)
+    assert r"Overfull \vbox" not in log
     assert all(float(wide) < 12 for wide in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
 
 
@@ -115,20 +116,35 @@ def test_a_predicted_figure_follows_its_question_before_any_other_lab(text):
 
 
 @pytest.mark.slow
+def test_no_figure_comes_before_its_lead_in(text):
+    source, aux = ((LATEX / f"book.{kind}").read_text("latin-1") for kind in ("tex", "aux"))
+    number = dict(re.findall(r"\\newlabel\{lab:(\w+)\}\{\{([^}]+)", aux))
+    led = re.findall(r"\\bbseefigure\{(\w+)\}.*\s+\\sphinxAtStartPar\n.*\\bbfigure\{\1\}", source)
+    assert len(led) > 50
+    for name in led:
+        before = text[: text.index(f"Lab {number[name]}:")]
+        assert re.search(rf"\(Lab {number[name]}[),]", before), name
+
+
+@pytest.mark.slow
 def test_a_statements_label_has_the_page_on_which_it_starts():
-    pages = subprocess.check_output(["pdftotext", LATEX / "book.pdf", "-"], text=True).split("\f")
+    command = "pdftotext", "-raw", LATEX / "book.pdf", "-"  # in the order in which TeX wrote it
+    pages = subprocess.check_output(command, text=True).split("\f")
     front = next(k for k, page in enumerate(pages) if page.startswith("Introduction\n"))
     source, aux = ((LATEX / f"book.{kind}").read_text("latin-1") for kind in ("tex", "aux"))
     page_of = dict(re.findall(r"\\newlabel\{([^}]+)\}\{\{[^}]*\}\{(\d+)\}", aux))
     heads = re.findall(r"\\begin\{bb\w+\}\{(\w+)[~ ]([\w.]+)\}.*?\\label\{([^}]+)\}", source)
     assert len(heads) > 300
     for kind, number, label in heads:
-        assert f"{kind} {number}" in pages[front + int(page_of[label]) - 1]
+        page = pages[front + int(page_of[label]) - 1]
+        assert re.search(rf"{kind}\s*{number}\b", page), label
 
 
 @pytest.mark.slow
 def test_the_index_spells_each_entry_in_one_way():
-    entries = re.findall(r"\\item ([^,\n]+)", (LATEX / "book.ind").read_text(encoding="utf-8"))
+    entries = re.findall(
+        r"\\item (.+?), \\hyperpage", (LATEX / "book.ind").read_text(encoding="utf-8")
+    )
     assert len({entry.lower() for entry in entries}) == len(set(entries))
 
 

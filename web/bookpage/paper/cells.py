@@ -165,7 +165,11 @@ class Cells(ForPaper):
         address = self.on_the_site(self.page_of(raw), f"lab-{lab['name']}")
         live = nodes.reference("", "", nodes.Text("Live figure."), refuri=address)
         shown = _in_place(lab, live) if lab["latex"] else self._floating(lab, live)
-        return [prediction(lab), shown] if lab["question"] else [shown]
+        if not lab["question"]:
+            return [shown]
+        asked = prediction(lab)
+        asked.insert(0, tex(r"\bbsettle{}"))  # no earlier figure may come between the two
+        return [asked, shown]
 
     def _floating(self, lab: dict[str, Any], live: nodes.reference) -> nodes.paragraph:
         chart, name = Chart.from_data(lab["chart"]), lab["name"]
