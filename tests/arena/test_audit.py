@@ -68,6 +68,7 @@ def test_a_learner_that_cannot_play_is_told_so_once():
     assert repr(bb.audit(FAULTY["no normalising"][0])).count("sum to 4") == 1
 
 
+@pytest.mark.slow
 def test_the_audit_asks_where_a_contextual_learner_plays():
     with pytest.raises(ValueError, match=r"HierHedge needs contexts.*like="):
         bb.audit(lipschitz.HierHedge())
@@ -200,7 +201,8 @@ AT_OTHER_SIZES = {
 }
 
 
-@pytest.mark.parametrize("name", slow_except(AT_OTHER_SIZES))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", AT_OTHER_SIZES)
 def test_a_sound_learner_passes_at_other_sizes_and_with_another_seed(name):
     like, learner = AT_OTHER_SIZES[name]
     assert (found := growth_of(learner, like, seed=1)).passed, found.detail

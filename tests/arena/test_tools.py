@@ -11,7 +11,7 @@ from banditbook import thompson
 from banditbook.charts.intervals import margin
 from banditbook.core import Basic, Setting
 from banditbook.vanilla import bernoulli, constant
-from support import SEEDS, slow_except
+from support import SEEDS
 from support.zoo import Greedy
 
 
@@ -37,6 +37,7 @@ def test_the_search_finds_linear_regret_for_a_deterministic_learner(learner):
     assert bb.worst_case(learner, 600, 5).regret >= 600 * (1 - 1 / 5)
 
 
+@pytest.mark.slow
 def test_the_search_strains_exp3_and_reports_an_honest_regret():
     found = bb.worst_case(bb.Exp3(), 10_000, 10)
     again = bb.play(bb.Exp3(), found.losses, runs=200, seed=123)
@@ -62,7 +63,8 @@ def test_the_search_comes_near_the_exact_best_response(N, T, sigma, exact):
     assert true >= 0.9 * thompson.best_response(thompson.gaussian_strategy(sigma), N, T)[0]
 
 
-@pytest.mark.parametrize("seed", slow_except(SEEDS, 0))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_search_reports_no_less_than_one_of_its_own_candidates(seed):
     greedy = Greedy(lambda own: 0.1)
     plain = bb.play(greedy, constant(3000, 2), runs=2).mean_regret

@@ -40,6 +40,7 @@ def assert_scored(root, calls, seed=0):
     return game
 
 
+@pytest.mark.slow
 def test_the_game_answers_before_python_and_loses_no_call(visit):
     page, root, held = without_python(visit)
     words = root.locator(".bb-commentary")

@@ -245,6 +245,7 @@ def test_on_a_phone_everything_is_whole_or_plainly_scrolls(visit, chapter):
     assert all(right - left > 90 for left, right in sliders)
 
 
+@pytest.mark.slow
 def test_a_phones_controls_carry_their_warning_and_nothing_covers_them(visit):
     page = visit(
         CHAPTER,

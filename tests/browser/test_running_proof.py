@@ -36,7 +36,8 @@ def expect_failing(root, *numbers):
     expect(shown).to_have_text([f"Step {k}" for k in numbers])
 
 
-@pytest.mark.parametrize("view", [{}, pytest.param(PHONE_AT_NIGHT, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("view", [{}, PHONE_AT_NIGHT])
 def test_a_suggested_edit_breaks_its_step_before_python_loads(visit, view):
     page = visit(CHAPTER, without_python, **view)
     root = drawn(page, "hedge_proof")

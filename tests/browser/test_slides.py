@@ -75,6 +75,7 @@ def test_at_other_settings_the_labs_note_replaces_the_lectures_answer(visit):
     expect(answer).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_proof_comes_a_step_at_a_time_and_the_speaker_has_notes(visit):
     page = deck(visit, "1-2-exp3", without_python)
     slide = turn_to(page, "[data-kind=proof]")

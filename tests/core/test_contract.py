@@ -12,7 +12,7 @@ import banditbook as bb
 from banditbook import contextual, coop, graphs, leaders, linear, lipschitz, thompson, tracking
 from banditbook.core import Basic, Setting, referee
 from banditbook.vanilla import HitTheFavourite
-from support import ROOT, slow_except
+from support import ROOT
 
 T, N = 40, 5
 TABLE = np.random.default_rng(0).random((T, N))
@@ -401,8 +401,8 @@ def test_the_search_finds_a_case_that_can_be_played_again(name):
     assert found.chart().to_data()["panels"]
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("name", slow_except(LEARNABLE, "graph"))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LEARNABLE)
 def test_the_audit_passes_a_sound_learner_and_not_a_stuck_one(name):
     setting = CASES[name].setting
     learner = thompson.FourierThompson(features=16) if "cube" in name else first_learner(name)

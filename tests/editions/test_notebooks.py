@@ -49,6 +49,7 @@ def links_in(text):
     )
 
 
+@pytest.mark.slow
 def test_no_notebook_holds_raw_markup_or_the_books_own_assertions():
     assert len(written()) > 10
     for name, text in written().items():

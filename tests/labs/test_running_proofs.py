@@ -72,6 +72,7 @@ def test_the_proofs_are_found():
     assert {"hedge_proof", "exp3_proof"} <= PROOFS.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lawless", [False, True], ids=["within", "any table"])
 @pytest.mark.parametrize("name", PROOFS)
 def test_a_step_holds_whenever_its_hypotheses_do(name, lawless):

@@ -56,6 +56,7 @@ def test_the_audit_fails_the_greedy_learner_that_the_page_praises():
     assert "explores" in names["bb"].audit(names["Greedy"]()).findings[3].detail
 
 
+@pytest.mark.slow
 def test_the_search_takes_the_greedy_learner_past_exp3s_bound():
     names = dict(vars(book))
     exec(playground("worst-case").replace("bb.worst_case", "found = bb.worst_case"), names)

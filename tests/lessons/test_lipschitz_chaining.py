@@ -361,6 +361,7 @@ def test_jfk_against_its_controls(seed):
     assert tuned < min(one_sided, kernel) / 2
 
 
+@pytest.mark.slow
 def test_when_the_hours_turn():
     bars = {mark.label: mark.y for mark in book.when_the_hours_turn().panels[0].marks[:4]}
     repeat, dew_point, both, greedy = bars.values()

@@ -162,6 +162,7 @@ def assert_comes_back(form, path):
         assert any(right), "no answer to its questions gives the table"
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(forms)
 def test_the_table_comes_back_or_a_question_does(tmp_path_factory, form):
