@@ -41,12 +41,12 @@ def assert_accessible(visit, name, **view):
     """Axe finds no serious violation, and every figure is described."""
     # Python is kept waiting: it changes no markup, and axe wants the processor.
     page = visit(name, without_python, **view)
-    page.evaluate("document.querySelector('.bb-exercise')?.scrollIntoView({behavior: 'instant'})")
-    expect(
-        page.locator(
-            ".bb-lab:not(.bb-drawn), .bb-exercise:not(:has(.cm-editor)), .bb-work > noscript"
-        )
-    ).to_have_count(0)
+    expect(page.locator(".bb-lab:not(.bb-drawn), .bb-work > noscript")).to_have_count(0)
+    # Editors load when the reader nears one. Until the labs are drawn, it may still move away.
+    page.locator(".bb-exercise:visible").evaluate_all(
+        "([first]) => first?.scrollIntoView({ behavior: 'instant' })"
+    )
+    expect(page.locator(".bb-exercise:not(:has(.cm-editor))")).to_have_count(0)
     page.evaluate(HOLLOW_FORMULAS)
     page.add_script_tag(path=AXE)
     assert page.evaluate(SERIOUS) == []
