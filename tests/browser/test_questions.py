@@ -236,7 +236,7 @@ def test_paper_numbers_questions_and_answers_them_at_the_back(book):
     folder = book / "_build" / "latex"
     subprocess.run(["latexmk", "-pdf", "-Werror", "-silent", "book.tex"], cwd=folder, check=True)
     text = subprocess.check_output(["pdftotext", "-layout", "book.pdf", "-"], cwd=folder, text=True)
-    front, _, back = " ".join(text.split()).rpartition("Answers to the questions Question 3.1")
+    front, _, back = " ".join(text.split()).rpartition("Answers to the questions Chapter 3")
     for words in "Question 3.2. What", "on a slope?", "* Optional: a detour", "Lemma 3.1 (Small)":
         assert words in front
     assert "weights.1 See" in front and "1 Other names." in front
